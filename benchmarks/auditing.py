@@ -15,7 +15,7 @@ from scipy.special import expit, softmax
 
 from benchmarks.measure import markdown_table
 from uq_lib import audit, audit_regression
-from uq_lib._checks import Floats, Ints
+from uq_lib._inputs import Floats, Ints
 from uq_lib.auditing import AuditReport
 from uq_lib.auditing.findings import ALARMS, DETECTED
 

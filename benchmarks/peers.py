@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from uq_lib._checks import Bools, Floats, Ints
+from uq_lib._inputs import Bools, Floats, Ints
 
 
 def calibration_curve(y: Ints, p: Floats, *, n_bins: int) -> Any:
@@ -78,9 +78,14 @@ def utility_cost_by_cost(y: Ints, p: Floats, costs: Floats) -> Floats:
 
 
 def venn_by_definition(s: Floats, y: Ints, new_scores: Floats) -> Floats:
-    from uq_lib.calibration.venn import refit
+    """Add each new row with each label, fit isotonic regression, and read it at that row."""
+    from uq_lib.calibration.isotonic import isotonic_fit
 
-    return np.array([[refit(s, y, score, k) for k in (0, 1)] for score in new_scores])
+    def refit(score: float, label: int) -> float:
+        corners, g = isotonic_fit(np.append(s, score), np.append(y, label), np.ones(len(s) + 1))
+        return float(g[np.searchsorted(corners, score)])
+
+    return np.array([[refit(score, k) for k in (0, 1)] for score in new_scores])
 
 
 def venn_sorting_once(s: Floats, y: Ints, new_scores: Floats) -> Floats:

@@ -10,7 +10,7 @@ import uq_lib
 from benchmarks import peers
 from benchmarks.measure import Peer, Task, agree
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Bools, Floats, Ints
+from uq_lib._inputs import Bools, Floats, Ints
 from uq_lib.calibration import calibration_by_group, venn_abers
 from uq_lib.conformal import cv_plus_intervals
 from uq_lib.decisions import BetaPrior, utility_by_cost, utility_difference

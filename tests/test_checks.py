@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import torch
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 
 
 @pytest.mark.parametrize(

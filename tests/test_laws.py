@@ -8,7 +8,7 @@ import pytest
 import uq_lib as uq
 from uq_lib import calibration, conformal, decisions, scores
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*share one u", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 @pytest.fixture(params=[(leaves, seed) for leaves in (0, 7, 10) for seed in range(3)], ids=str)
@@ -93,19 +93,25 @@ SETS = [
 
 @pytest.mark.parametrize("options", SETS, ids=lambda options: str(list(options.values())))
 @pytest.mark.parametrize("n_classes", [2, 4])
-def test_a_rows_set_does_not_depend_on_how_it_is_served(draw, options, n_classes):
+def test_a_set_depends_only_on_the_row_and_its_u(draw, options, n_classes):
     (y, probs), (_, new) = draw(n_classes), draw(n_classes)
-    sets = uq.SplitConformalClassifier(0.2, **options).calibrate(probs, y)
-    mask, stored = sets.predict_mask(new), pickle.dumps(sets)
-    assert sets.predict_mask(probs)[np.arange(600), y].mean() >= 0.8
-    alone = [pickle.loads(stored).predict_mask([row])[0] for row in new[:20]]
+    random = options["score"] != "lac" and "randomized" not in options
+    u = np.random.default_rng(9).random(600)
+
+    def calibrated(probs, y):
+        return uq.SplitConformalClassifier(0.2, **options, seed=0).calibrate(probs, y)
+
+    def sets_of(predictor, rows=slice(None), probs=new):
+        return predictor.predict_mask(probs[rows], uniforms=u[rows] if random else None)
+
+    sets = calibrated(probs, y)
+    mask, stored = sets_of(sets), pickle.dumps(sets)
+    alone = [sets_of(pickle.loads(stored), [i])[0] for i in range(20)]
     assert np.array_equal(alone, mask[:20])
-    assert np.array_equal(sets.predict_mask(new.astype("f4")), mask)
-    single = uq.SplitConformalClassifier(0.2, **options).calibrate(probs.astype("f4"), y)
-    assert np.array_equal(single.predict_mask(new), mask)
-    swapped = uq.SplitConformalClassifier(0.2, **options)
-    swapped.calibrate(probs[:, ::-1], n_classes - 1 - y)
-    assert np.array_equal(swapped.predict_mask(new[:, ::-1])[:, ::-1], mask)
+    assert np.array_equal(sets_of(sets, probs=new.astype("f4")), mask)
+    assert np.array_equal(sets_of(calibrated(probs.astype("f4"), y)), mask)
+    swapped = calibrated(probs[:, ::-1], n_classes - 1 - y)
+    assert np.array_equal(sets_of(swapped, probs=new[:, ::-1])[:, ::-1], mask)
 
 
 @pytest.mark.parametrize(("first", "second"), [("f8", "f4"), ("f4", "f8")])

@@ -111,9 +111,10 @@ def test_the_class_axis_of_images_is_named_or_refused(n_classes):
         np.testing.assert_allclose(parts(split)[..., 4, 1], parts(pixel))
 
 
-def test_logits_of_sequences_are_read_with_the_classes_last_and_a_warning():
-    with pytest.warns(UserWarning, match="class_axis"):
-        split = entropy_split(np.zeros((2, 1, 5, 3)), from_logits=True)
+def test_logits_of_sequences_need_their_class_axis():
+    with pytest.raises(ValueError, match="class_axis"):
+        entropy_split(np.zeros((2, 1, 5, 3)), from_logits=True)
+    split = entropy_split(np.zeros((2, 1, 5, 3)), from_logits=True, class_axis=-1)
     assert split.total == pytest.approx(np.full((1, 5), np.log(3)))
 
 

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from uq_lib import _migrations as _migrations
+from uq_lib._version import __version__ as __version__
 from uq_lib.auditing import audit, audit_regression
 from uq_lib.calibration import (
     CalibrationDiagnostics,
@@ -36,7 +37,6 @@ from uq_lib.decisions import (
     prior_weighted_utility,
 )
 
-__version__ = "0.2.0"
 __all__ = [
     "AbstentionPolicy",
     "AdaptiveConformalClassifier",

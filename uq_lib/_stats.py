@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
 
 
 def clopper_pearson(

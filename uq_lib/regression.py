@@ -12,9 +12,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib._rounding import SINGLE
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
+from uq_lib._inputs.rounding import SINGLE
 from uq_lib._stats import mean_or_rows
 
 __all__ = ["CoverageByLevel", "coverage_by_level", "mixture_crps", "mixture_nll", "pit_values"]

@@ -15,8 +15,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 
 __all__ = [
     "MemberPredictor",
@@ -275,10 +275,10 @@ def _alike(members: Iterable[ArrayLike], name: str, allow_infinite: bool) -> Ite
 def _class_axis(shape: tuple[int, ...], axis: int | None, from_logits: bool) -> int:
     """The axis that the caller named, or the last one where that is safe."""
     if axis is None and from_logits and len(shape) > 2 and max(shape[1:]) > 1:
-        doubt = f"Logits of shape {shape} do not show which axis holds the classes."
-        if len(shape) > 3:
-            raise ValueError(f"{doubt} Name it with class_axis, which is -1 for the last.")
-        check.warn(f"{doubt} The last is assumed: name it with class_axis.")
+        raise ValueError(
+            f"Logits of shape {shape} do not show which axis holds the classes. "
+            "Name it with class_axis, which is -1 for the last."
+        )
     if axis is not None and not 0 < abs(axis) < len(shape):
         raise ValueError(
             f"class_axis must name an axis after the rows, but each member has shape {shape}."

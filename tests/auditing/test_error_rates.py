@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from uq_lib import audit
 from uq_lib._stats import clopper_pearson
-from uq_lib.auditing._discrimination import auc_with_interval
+from uq_lib.auditing.classifier.discrimination import auc_with_interval
 
 DETECTED = {"problem", "warning", "minor"}
 

@@ -51,14 +51,15 @@ def test_many_classes_are_named_in_sentences_and_tables():
 @pytest.mark.parametrize(
     ("y", "p", "classes", "message"),
     [
-        (["a", "b"], [0.1, 0.2], None, "classes=model.classes_"),
+        (["a", "b"], [0.1, 0.2], None, "list them in classes="),
         (["a", "B"], [0.1, 0.2], ["a", "b"], "holds 'B', but the classes are 'a' and 'b'"),
-        (["a", None], [0.1, 0.2], ["a", "b"], "none missing"),
+        (["a", None], [0.1, 0.2], ["a", "b"], "missing values"),
         ([0, 1], [0.1, 0.2], [1, 2], "holds 0, but the classes are 1 and 2"),
         ([1, 2], [0.1, 0.2], None, "list them in classes="),
         ([1.5, 2], [0.1, 0.2], None, "audit_regression"),
         ([1, np.nan], [0.1, 0.2], None, r"fill them in\.$"),
-        (["a"], [0.1], ["a"], "needs 2 different names"),
+        (["a"], [0.1], ["a"], "two or more different names"),
+        (["a"], [0.1], ["a", "b", "c"], "needs 2 different names"),
         (["a"], [0.1], {"a", "b"}, "in the order of the columns"),
         (["a"], pd.DataFrame({"b": [0.1], "a": [0.9]}), ["a", "b"], "same order"),
     ],

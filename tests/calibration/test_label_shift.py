@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import minimize_scalar
 from scipy.stats import norm
@@ -64,9 +65,9 @@ def test_the_estimate_finds_simulated_rates(new):
 def test_forecasts_that_say_nothing_are_called_out(monkeypatch):
     with pytest.warns(UserWarning, match="same forecast"):
         estimate_base_rate([0.3] * 10, 0.3)
-    monkeypatch.setattr(label_shift, "MAX_ROUNDS", 50)
+    monkeypatch.setattr(label_shift, "MAX_ROUNDS", 1)
     with pytest.warns(UserWarning, match="not settled"):
-        estimate_base_rate([0.5001, 0.5002], 0.5)
+        estimate_base_rate([0.1, 0.6, 0.9, 0.95], 0.5)
 
 
 @pytest.mark.parametrize(
@@ -83,3 +84,40 @@ def test_forecasts_that_say_nothing_are_called_out(monkeypatch):
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         shift_base_rate(*arguments)
+
+
+@pytest.mark.parametrize("names", [[0, 1], [False, True], ["ok", "bad"]])
+def test_rates_in_a_series_go_by_their_index(names):
+    classes = names if names[0] == "ok" else None
+    old = pd.Series([names[1]] * 7 + [names[0]] * 3).value_counts(normalize=True)
+    new = pd.Series([names[1]] + [names[0]] * 9).value_counts(normalize=True)
+    assert list(old.index) == names[::-1]
+    for form in (pd.Series, dict):
+        assert shift_base_rate([0.7], form(old), form(new), classes=classes) == pytest.approx([0.1])
+        found = estimate_base_rate([0, 0, 0, 1], form(old), classes=classes)
+        assert type(found) is form
+        assert found[names[1]] == pytest.approx(0.25)
+    p = [0.9] * 5 + [0.3] * 5
+    assert estimate_base_rate(p, old, classes=classes).iloc[1] == estimate_base_rate(p, 0.7)
+
+
+def test_a_class_that_a_series_leaves_out_has_a_rate_of_zero():
+    only_zeros = pd.Series([0, 0]).value_counts(normalize=True)
+    assert shift_base_rate([0.7], 0.5, only_zeros) == pytest.approx([0])
+
+
+@pytest.mark.parametrize("index", [["b", "a"], [1, 2], [0, 0]])
+def test_an_index_that_does_not_name_the_columns_is_refused(index):
+    with pytest.raises(ValueError, match=r"keys of old.*classes="):
+        shift_base_rate([0.7], pd.Series([0.7, 0.3], index), 0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error")
+def test_a_thousand_classes_settle_in_a_few_hundred_rounds(monkeypatch):
+    monkeypatch.setattr(label_shift, "MAX_ROUNDS", 500)
+    p, old = np.random.default_rng(0).dirichlet(np.ones(1000), 10_000), np.full(1000, 0.001)
+    found = estimate_base_rate(p, old)
+    assert shift_base_rate(p, old, found).mean(axis=0) == pytest.approx(found, abs=1e-8)
+    # The likelihood is concave, so no rates can beat these by more than this excess.
+    assert np.mean(p / (p @ found)[:, None], axis=0).max() < 1 + 1e-5

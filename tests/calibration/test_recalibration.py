@@ -12,7 +12,6 @@ from uq_lib import (
     TemperatureScaler,
     score_decomposition,
 )
-from uq_lib.calibration import _fast_temperature, temperature
 from uq_lib.scores import log_loss
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -171,12 +170,17 @@ def test_comparison_judges_the_top_label_of_many_classes():
 
 @pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
 @pytest.mark.parametrize("n", [30, 5000])
-def test_the_fast_search_finds_the_temperature_of_the_plain_one(n, scale):
+def test_temperature_with_weights_and_masks_matches_a_direct_search(n, scale):
     z, y = multiclass(n)
     z[y != 0, 0] = np.where(np.arange(np.sum(y != 0)) % 2, -np.inf, 0)
     w = np.random.default_rng(0).uniform(size=len(y))
-    plain, _ = temperature.best_temperature(z * scale, y, w, 500)
-    assert _fast_temperature.best_temperature(z * scale, y, w, 500) == (pytest.approx(plain), True)
+    best = optimize.minimize_scalar(
+        lambda T: w @ log_loss(y, z / T, from_logits=True, average=False),
+        bounds=(0.1, 50),
+        options={"xatol": 1e-9},
+    )
+    scaler = TemperatureScaler().fit(z * scale, y, sample_weight=w)
+    assert scaler.temperature == pytest.approx(best.x * scale)
 
 
 @pytest.mark.parametrize("copies", [1, 3000])

@@ -12,8 +12,9 @@ import pandas as pd
 import pytest
 
 import uq_lib
-from uq_lib.__main__ import _parser, main
-from uq_lib._reading import table
+from uq_lib.auditing import command
+from uq_lib.auditing.command import _parser, main
+from uq_lib.auditing.reading import table
 
 BINARY = "--label outcome --prob risk"
 INTERVALS = "--label y --lower lo --upper hi"
@@ -41,8 +42,8 @@ def read(monkeypatch):
         seen.update({"y_true": y_true} | arguments)
         seen.update({k: v.tolist() for k, v in seen.items() if isinstance(v, np.ndarray)})
 
-    monkeypatch.setattr(uq_lib, "audit", record)
-    monkeypatch.setattr(uq_lib, "audit_regression", record)
+    monkeypatch.setattr(command, "audit", record)
+    monkeypatch.setattr(command, "audit_regression", record)
 
     def read(content, flags):
         assert run(content, flags) == 0
@@ -209,6 +210,7 @@ def test_rows_are_left_out_only_on_request_and_never_in_silence(read, capsys):
         (CLEAN, "--label outcome --lower risk", "both --lower and --upper"),
         (CLEAN, BINARY + " --classes a b", "--classes needs"),
         (CLEAN, BINARY + " --encoding klingon", "unknown"),
+        (CLEAN.encode("cp1252"), BINARY + " --encoding utf-8", "not utf-8 text"),
         (CLEAN, BINARY + " --alpha 10", "alpha"),
         (CLEAN, BINARY + " --out data --overwrite", "the file being audited"),
         (CLEAN, BINARY + " --out x --json ./x", "the same file"),

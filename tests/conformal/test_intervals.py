@@ -142,3 +142,18 @@ def test_misuse_is_refused():
         SplitConformalRegressor().calibrate([0], [1], scale=[0])
     with pytest.raises(ValueError, match="cannot be combined"):
         SplitConformalRegressor().calibrate([0], [1], groups=["a"], weights=[1])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_one_sided_band_by_hand(dtype):
+    none, y = np.full(9, np.inf), np.arange(1.0, 10)
+    above = ConformalizedQuantileRegressor(0.2).calibrate(-none, np.full(9, 3.0), y)
+    found = above.predict_intervals(-none[:1].astype(dtype), np.array([10], dtype))
+    assert found == pytest.approx(np.array([[-np.inf, 15]]))
+    below = ConformalizedQuantileRegressor(0.2).calibrate(np.full(9, 3.0), none, y)
+    assert below.predict_intervals([10], [np.inf]).tolist() == [[9, np.inf]]
+    endless = ConformalizedQuantileRegressor(0.2).calibrate(-none, none, y)
+    assert endless.predict_intervals([-np.inf], [np.inf]).tolist() == [[-np.inf, np.inf]]
+    with pytest.raises(ValueError, match="Only test_lower can be -inf"):
+        above.predict_intervals([np.inf], [10])

@@ -95,3 +95,14 @@ def test_rounding_does_not_lose_a_tied_outcome():
 def test_bad_input_is_named(R, mu, folds, cause):
     with pytest.raises(ValueError, match=cause):
         cv_plus_intervals(R, mu, 0.4, folds=folds)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize(
+    ("y", "mu"), [(7, 1 / 3), (-7, 1 / 3), (0, 1 / 7), (1 / 3, 700), (0.7, 0.1)]
+)
+def test_rounding_in_any_precision_loses_no_tied_outcome(dtype, y, mu):
+    y, mu = np.full(20, y, dtype), np.full((20, 1), mu, dtype)
+    ((lower, upper),) = cv_plus_intervals(np.abs(y - mu[:, 0]), mu, 0.1)
+    assert lower <= float(y[0]) <= upper
+    assert upper - lower == pytest.approx(2 * abs(float(y[0]) - float(mu[0, 0])), rel=0.01)

@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from scipy.special import expit, softmax
 
-from uq_lib.decisions import BetaPrior, ModelComparison, UniformPrior, _paired, utility_difference
-from uq_lib.decisions._contest import Contest
-from uq_lib.decisions._paired import bootstrap_means, fast_bootstrap_means, mean_interval
+from uq_lib.auditing.comparison.differences import PairedModels
+from uq_lib.auditing.statistics.paired import mean_interval
+from uq_lib.decisions import BetaPrior, ModelComparison, UniformPrior, utility_difference
 
 
 def noisy_models(rng, n, noises):
@@ -135,7 +135,7 @@ def false_claims(case, runs):
         y, models = draw(rng)
         models = {m: np.column_stack([1 - p, p]) if p.ndim == 1 else p for m, p in models.items()}
         groups = dict(enumerate(np.array_split(np.arange(len(y)), 3)))
-        found = Contest(1 * y, models, prior, groups).differences()
+        found = PairedModels(1 * y, models, prior, groups).differences()
         kinds = {d.by == "all" for d in found if d.better is not None}
         claims.append([True in kinds, False in kinds])
     return np.mean(claims, axis=0)
@@ -147,16 +147,8 @@ def test_equally_good_models_are_told_apart_at_most_one_time_in_twenty(case):
     assert false_claims(case, 300).max() <= stats.binom.ppf(0.99, 300, 0.05) / 300
 
 
-@pytest.mark.parametrize("share", [1.0, 0.0005])
-def test_the_fast_bootstrap_draws_what_the_plain_one_does(share):
-    rng = np.random.default_rng(0)
-    gains = rng.lognormal(size=6000) * (rng.random(6000) < share)
-    plain, fast = (draw(gains, 2000, rng) for draw in (bootstrap_means, fast_bootstrap_means))
-    assert stats.ks_2samp(plain.round(12), fast.round(12)).pvalue > 0.01
-
-
-def test_many_rows_take_the_fast_bootstrap_and_get_the_normal_interval():
-    n = 2 * _paired.RESAMPLE_UP_TO
+def test_many_rows_get_the_normal_interval():
+    n = 10_000
     y, p = noisy_models(np.random.default_rng(0), n, {"a": 0.5, "b": 1.0})
     gains = ((p["b"] - y) ** 2 - (p["a"] - y) ** 2) / 2
     found = utility_difference(y, p["a"], p["b"], UniformPrior(0, 1))

@@ -68,7 +68,7 @@ def test_a_transformer_as_it_comes():
         (lambda m, batch: batch["a"], {"a": COUNTS}),
         (lambda m, pair: pair[0] * pair[1][:, None], (COUNTS, np.ones(5))),
         (lambda m, x: x, (COUNTS,)),
-        (lambda m, x: x, tuple(COUNTS)),
+        (lambda m, pair: pair[0] * pair[1], (COUNTS, np.ones((5, 2)))),
         (lambda m, x: x, tuple(map(tuple, COUNTS))),
     ],
 )

@@ -11,8 +11,10 @@ from sklearn.gaussian_process.kernels import DotProduct
 from sklearn.linear_model import BayesianRidge, LogisticRegression
 from torch import nn
 from torch.nn import functional
+from torch.utils.data import DataLoader, TensorDataset
 
-from uq_lib.neural import LaplaceClassifier, LaplaceRegressor, laplace, train_regressor
+from uq_lib.neural import LaplaceClassifier, LaplaceRegressor, predict_logits, train_regressor
+from uq_lib.neural import last_layer_laplace as laplace
 from uq_lib.scores import log_loss
 
 RNG = np.random.default_rng(0)
@@ -173,8 +175,10 @@ class TwoHeads(nn.Module):
 def test_a_readers_own_network_is_read_and_left_as_it_was():
     model, rows = TwoHeads(), {"ids": RNG.integers(9, size=(7, 5)), "mask": np.ones((7, 5), bool)}
     before, generator = copy.deepcopy(model.state_dict()), torch.get_rng_state()
-    with pytest.raises(ValueError, match="pass it as layer="):
+    with pytest.raises(ValueError, match=r"'head' and 'other'.*layer="):
         LaplaceClassifier(model).fit(rows)
+    with pytest.raises(ValueError, match="pass it as layer="):
+        LaplaceClassifier(model, layer=model.other).fit(rows)
     fitted = LaplaceClassifier(model, layer=model.head, prior_precision=1e12, batch_size=3)
     mean = fitted.fit(rows).predict(rows)[0]
     assert model.training and not any(layer._forward_hooks for layer in model.modules())
@@ -200,13 +204,96 @@ def test_members_are_the_same_for_every_row_call_and_copy():
     assert not np.allclose(LaplaceClassifier(network(3), seed=1).fit(X).predict(NEW)[2], members)
 
 
-def test_a_missing_or_stale_posterior_is_refused():
+@pytest.mark.parametrize("changed", [0, 3])
+def test_a_missing_or_stale_posterior_is_refused(changed):
     fitted = LaplaceClassifier(network(3))
     with pytest.raises(RuntimeError, match="call fit"):
         fitted.predict(NEW)
-    fitted.fit(X).model[3].bias.data += 1
+    fitted.fit(X).model[changed].bias.data += 1
     with pytest.raises(RuntimeError, match="have changed"):
         fitted.predict(NEW)
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"), [("prior_precision", 91), ("noise_variance", 1 / 11)]
+)
+def test_a_new_setting_needs_a_new_fit(setting, value):
+    fitted = LaplaceRegressor(nn.Linear(1, 1, bias=False), prior_precision=1, noise_variance=1)
+    setattr(fitted.fit([[1.0], [2.0], [2.0]]), setting, value)
+    with pytest.raises(RuntimeError, match=setting):
+        fitted.decompose([[1.0]])
+    assert fitted.fit([[1.0], [2.0], [2.0]]).decompose([[1.0]]).epistemic == pytest.approx([0.01])
+
+
+@pytest.mark.parametrize("noise", [None, 1])
+def test_a_network_for_two_outcomes_is_refused(noise):
+    with pytest.raises(ValueError, match="y has 2 columns"):
+        LaplaceRegressor(network(2), noise_variance=noise).fit(X, np.c_[Y, Y])
+
+
+class MeanAndLogVariance(nn.Module):
+    """On a single feature, either head's output is a straight line in the other's."""
+
+    def __init__(self):
+        super().__init__()
+        self.mean, self.log_var = linear([3.0]), linear([1e-9])
+
+    def forward(self, x):
+        return torch.cat([self.mean(x), self.log_var(x)], dim=1)
+
+
+def test_of_two_heads_the_means_must_be_named():
+    model, x = MeanAndLogVariance(), [[1.0], [2.0], [2.0]]
+    for layer, cause in [(None, "several linear layers"), (model.log_var, "mean is not")]:
+        with pytest.raises(ValueError, match=cause):
+            LaplaceRegressor(model, layer=layer).fit(x)
+    fitted = LaplaceRegressor(model, layer=model.mean, prior_precision=1).fit(x)
+    assert fitted.decompose([[1.0]]).epistemic == pytest.approx([0.1])
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_an_offset_in_the_outcome_or_in_all_logits_moves_no_variance(dtype):
+    def doubt(offset):
+        regressor, classifier = network(1).to(dtype), network(3).to(dtype)
+        regressor[3].bias.data += offset
+        classifier[3].bias.data += offset
+        fits = LaplaceRegressor(regressor).fit(X, Y + offset), LaplaceClassifier(classifier).fit(X)
+        return [fits[0].decompose(NEW).epistemic, np.full(3, fits[1].fitted_precision)]
+
+    np.testing.assert_allclose(doubt(1000), doubt(0), rtol=1e-3)
+
+
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_a_data_loader_gives_the_result_of_its_rows(shuffle):
+    def loader(*columns):
+        return DataLoader(TensorDataset(*map(torch.tensor, columns)), 7, shuffle=shuffle)
+
+    regressor, classifier, labels = network(1), network(3), np.arange(30) % 3
+    generator = torch.get_rng_state()
+    fits = [LaplaceRegressor(regressor).fit(*rows) for rows in [(X, Y), (loader(X, Y),)]]
+    np.testing.assert_allclose(*(fitted.decompose(NEW).total for fitted in fits))
+    whole = LaplaceClassifier(classifier).fit(X).tune(X, labels)
+    batched = LaplaceClassifier(classifier).fit(loader(X)).tune(loader(X, labels))
+    np.testing.assert_allclose(batched.predict(NEW)[1], whole.predict(NEW)[1], rtol=0.3)
+    assert batched.fitted_precision == whole.fitted_precision
+    assert torch.equal(generator, torch.get_rng_state())
+
+
+def test_a_data_loader_that_cannot_be_read_is_refused():
+    rows = torch.tensor(X)
+    with pytest.raises(ValueError, match="shuffled"):
+        LaplaceRegressor(network(1)).fit(DataLoader(rows, 7, shuffle=True), Y)
+    with pytest.raises(ValueError, match="yields 3 things"):
+        LaplaceClassifier(network(3)).fit(DataLoader(TensorDataset(rows, rows, rows)))
+    with pytest.raises(ValueError, match="pass each batch"):
+        predict_logits(network(3), DataLoader(rows))
+
+
+def test_tuning_takes_named_labels():
+    labels, names = np.arange(30) % 3, ["c", "a", "b"]
+    named = LaplaceClassifier(network(3), classes=names).fit(X).tune(X, np.take(names, labels))
+    numbered = LaplaceClassifier(network(3)).fit(X).tune(X, labels)
+    assert named.fitted_precision == numbered.fitted_precision
 
 
 TOKENS = nn.Sequential(nn.Unflatten(1, (2, 1)), nn.Linear(1, 3), nn.Flatten())

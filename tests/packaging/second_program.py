@@ -88,6 +88,10 @@ def reports():
     yield "audit of intervals", narrow, lambda r: audited(r, r.recalibrate(BAND[NEW]))
 
 
+def predicted(predictor):
+    return [predictor.decompose(Z3[NEW]), predictor.predict(Z3[NEW])[1]]
+
+
 def networks():
     torch.manual_seed(0)
     options = {"hidden": (4,), "epochs": 3}
@@ -96,14 +100,13 @@ def networks():
         "laplace": neural.LaplaceClassifier(classifier, 5).fit(Z3),
         "tuned": neural.LaplaceClassifier(classifier, 5, prior_precision=3).fit(Z3).tune(Z3, Y3),
         "regressor": neural.LaplaceRegressor(neural.train_regressor(Z3, Z, **options)).fit(Z3),
-        "two heads": neural.LaplaceRegressor(TwoHeads(), 5).fit(Z3),
         "dropout": uq.MCDropoutPredictor(classifier, 3, from_logits=True),
         "ensemble": neural.train_ensemble(Z3, Y3, n_models=2, **options),
     }
     for name, predictor in predictors.items():
-        yield name, predictor, lambda c: [c.decompose(Z3[NEW]), c.predict(Z3[NEW])[1]]
+        yield name, predictor, predicted
     unfitted = neural.LaplaceClassifier(classifier, 5, prior_precision=2)
-    yield "laplace not fitted", unfitted, lambda c: c.fit(Z3).decompose(Z3[NEW])
+    yield "laplace not fitted", unfitted, lambda c: c.fit(Z3).fitted_precision
 
 
 def objects():
@@ -119,7 +122,9 @@ def results(thing, use):
 if __name__ == "__main__":
     import second_program  # so that the pickles name TwoHeads by this module
 
-    made = second_program.objects()
+    # Only that release fits this without layer=, so it is not among the objects.
+    two_heads = neural.LaplaceRegressor(second_program.TwoHeads(), 5).fit(Z3)
+    made = [*objects(), ("two heads", two_heads, predicted)]
     stored = {name: pickle.dumps(thing) for name, thing, _ in made}
     (FOLDER / "objects.pickle.gz").write_bytes(gzip.compress(pickle.dumps(stored), mtime=0))
     found = {name: results(pickle.loads(stored[name]), use) for name, _, use in made}

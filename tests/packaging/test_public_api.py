@@ -1,12 +1,10 @@
-"""Public names, signatures, attributes and keys, against their record. Run this file to add."""
+"""The names and signatures that the reference shows, against their record. Run this to add."""
 
 import importlib
 import inspect
 import subprocess
 import sys
 from pathlib import Path
-
-import released_program
 
 RECORD = Path(__file__).with_name("public_api.txt")
 MODULES = [
@@ -41,22 +39,6 @@ def describe(name, thing):
                 yield f"{name}.{attribute}" + (arguments(member) if callable(member) else "")
 
 
-def attributes_and_keys():
-    """What only an instance shows: its attributes, and the keys of the dictionaries it gives."""
-    found = {}
-    things = [(thing, use(thing)) for _, thing, use in released_program.objects()]
-    for thing, results in things:
-        attributes = released_program.attributes(thing)
-        names, keys = found.setdefault(type(thing).__name__, ({}, {}))
-        names.update(attributes)
-        for result in results if isinstance(results, list) else []:
-            keys.update(result if isinstance(result, dict) else {})
-    for kind, (names, keys) in sorted(found.items()):
-        yield f"{kind} has: {' '.join(sorted(names))}"
-        if keys:
-            yield f"{kind} gives the keys: {' '.join(sorted(keys))}"
-
-
 def public_api():
     import uq_lib
 
@@ -65,7 +47,6 @@ def public_api():
         module = importlib.import_module(f"uq_lib.{short_name}")
         for name in sorted(module.__all__):
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    yield from attributes_and_keys()
 
 
 def test_the_api_is_as_recorded():

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from uq_lib._report import IntervalChart, LineChart, Page, Section
-from uq_lib.auditing._abstention import abstention_chart
-from uq_lib.auditing._calibration import reliability_chart, reliability_curve
-from uq_lib.auditing._utility import cost_chart
-from uq_lib.auditing._verdict import verdict_and_steps
+from uq_lib._migrations.states import on_opening
+from uq_lib.auditing import AuditReport
+from uq_lib.auditing.classifier.abstention import abstention_chart
+from uq_lib.auditing.classifier.calibration import reliability_chart, reliability_curve
+from uq_lib.auditing.classifier.utility import cost_chart
+from uq_lib.auditing.page import IntervalChart, LineChart, Page, Section
+from uq_lib.auditing.verdict import verdict_and_steps
 
 TITLES = {
     "labels": "Labels",
@@ -39,8 +41,11 @@ def _chart(topic: str, figure: dict[str, Any]) -> IntervalChart | LineChart:
     return IntervalChart(figure["names"], gap, low, high, figure["flagged"], xlabel, alt, tolerance)
 
 
-def upgrade_report(old: dict[str, Any]) -> dict[str, Any]:
-    state, sections = dict(old), []
+@on_opening(AuditReport)
+def _upgrade(report: AuditReport) -> None:
+    state, sections = vars(report), []
+    if "_page" in state:
+        return
     for topic, section in state.pop("_sections").items():
         fields = dict(vars(section))
         figures = [_chart(topic, figure)] if (figure := fields.pop("figure")) else []
@@ -50,4 +55,4 @@ def upgrade_report(old: dict[str, Any]) -> dict[str, Any]:
     steps = ["Run the audit again. This report was saved by a version that made fewer checks."]
     page = Page(state.pop("_title"), "", verdict, steps, sections, state.pop("_method"))
     added = {"name": None, "classes": None, "verdict": verdict, "next_steps": steps}
-    return state | added | {"_page": page, "_one_column": False}
+    state.update(added, _page=page, _one_column=False)

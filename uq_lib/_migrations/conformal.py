@@ -1,81 +1,143 @@
-"""Open the split conformal predictors that release 936051b pickled."""
+"""Open the conformal predictors that releases 936051b and bb52deb pickled."""
 
+import copy
 import zlib
-from dataclasses import dataclass
-from typing import Any
+from collections import deque
+from typing import Any, Self
 
 import numpy as np
 
-from uq_lib._checks import Bools, Floats
-from uq_lib.conformal import _fast_aps, quantile
-from uq_lib.conformal.core import SplitConformal
-from uq_lib.conformal.sets import Scorer, SplitConformalClassifier, raps_penalty
+from uq_lib._blocks import row_blocks
+from uq_lib._inputs import Floats
+from uq_lib._migrations.states import on_opening
+from uq_lib.conformal.sets import SETTINGS, SplitConformalClassifier, aps_score, raps_penalty
+from uq_lib.conformal.split import ConformalPredictor, require_at_both_ends
+from uq_lib.conformal.tracking import Tracker
+from uq_lib.conformal.weighted import WeightedScores
 
 
 class Thresholds:
-    """Receives what ``conformal._thresholds.Thresholds`` stored."""
+    """Receives the calibration that 936051b stored."""
 
 
 class RowUniforms:
-    """Receives what ``conformal._set_scores.RowUniforms`` stored."""
+    """Receives 936051b's rule for u."""
 
 
-@dataclass(frozen=True)
-class ChecksumScorer(Scorer):
-    """APS and RAPS as that release scored them, since its thresholds suit no other score.
+class Scorer:
+    """Receives bb52deb's score."""
 
-    It read u from a checksum of the row, and drew u afresh for rows repeated in calibration,
-    which every reloaded copy did alike. Such rows now take u = 0, the largest set.
+
+class ChecksumScorer:
+    """Receives 936051b's score, from a predictor that bb52deb opened and stored again."""
+
+
+class ReleasedSets(SplitConformalClassifier):
+    """APS or RAPS with u read from the row itself, since the stored thresholds suit no other.
+
+    Calibrating again turns it into an ordinary predictor.
     """
 
-    shift: float | None
-    repeated: frozenset[int]
+    def calibrate(self, *arguments: Any, **options: Any) -> Self:
+        new: Any = copy.copy(self)
+        new.__class__ = SplitConformalClassifier
+        self.__dict__, self.__class__ = vars(new.calibrate(*arguments, **options)), type(new)
+        return self
 
-    def uniforms(self, p: Floats) -> Floats:
-        if self.shift is None:
+    def _uniforms(self, p: Floats, given: Any, rng: np.random.Generator) -> Floats:
+        require_at_both_ends("uniforms", False, given is not None)
+        return np.concatenate([self._read(p[i]) for i in row_blocks(*p.shape)])[:, None]
+
+    def _read(self, p: Floats) -> Floats:
+        raise NotImplementedError
+
+
+class DigitSets(ReleasedSets):
+    """bb52deb took two middle digits of √(1 − Σ p²)."""
+
+    _frequency: float
+
+    def _read(self, p: Floats) -> Floats:
+        p = p.astype(np.float32, copy=False)
+        spread = np.sqrt(np.maximum(1 - np.einsum("ik,ik->i", p, p, dtype=np.float64), 0))
+        return np.floor(100 * (self._frequency * spread % 1)) / 100
+
+
+class ChecksumSets(ReleasedSets):
+    """936051b took a checksum, did not divide by the row's total, and charged nothing for a 0.
+
+    It drew u for rows that were repeated in calibration, which every reloaded copy did alike.
+    Such rows take u = 0, the largest set.
+    """
+
+    _shift: float | None
+    _repeated: frozenset[int]
+
+    def _read(self, p: Floats) -> Floats:
+        if self._shift is None:
             return np.ones(len(p))
         sums = [zlib.crc32(row) for row in np.ascontiguousarray(p)]
-        return np.array([0 if c in self.repeated else (c / 2**32 + self.shift) % 1 for c in sums])
+        return np.array([0 if c in self._repeated else (c / 2**32 + self._shift) % 1 for c in sums])
 
-    def sets(self, p: Floats, u: Floats, q: Floats) -> Bools:
-        before, after, rank = _fast_aps.masses_and_ranks(p)
-        return (
-            before + u * (after - before) + raps_penalty(rank, self.penalty, self.free_classes) <= q
-        )
+    def _ranked_scores(self, falling: Floats, u: Floats) -> Floats:
+        total = falling.sum(axis=1, keepdims=True, dtype=np.float64)
+        penalty = self.penalty if self.score == "raps" else 0
+        return total * aps_score(falling, u) + raps_penalty(falling, penalty, self.free_classes)
 
 
-def _core(alpha: float, old: Any, n_classes: int | None) -> SplitConformal:
+@on_opening(ConformalPredictor)
+def _upgrade(predictor: Any) -> None:
+    state = vars(predictor)
+    if "_alpha" in state:
+        return
+    if "_core" in state:  # bb52deb kept a SplitConformal inside, which is upgraded by now
+        state |= vars(state.pop("_core"))
+    elif "_fitted" in state:
+        _from_first_release(state)
+    else:  # that SplitConformal
+        state["_alpha"], state["_groups"] = state.pop("alpha"), state["_groups"] or []
+        state["_by_class"] = [*range(state.pop("_n_classes") or 0)]
+    if state["cal_scores"] is not None and not (state["_groups"] or state["_by_class"]):
+        state["_cell"] = np.zeros(len(state["cal_scores"]), dtype=np.intp)
+    if isinstance(predictor, SplitConformalClassifier):
+        _upgrade_sets(predictor)
+
+
+def _from_first_release(state: dict[str, Any]) -> None:
     """The rows' groups and classes were not kept, so with those alpha cannot be moved."""
-    core = SplitConformal(alpha)
-    if old is None:
-        return core
-    core.cal_scores, core._groups, core._n_classes = old.scores, old.groups, n_classes
-    if old.weights is None:
-        core._tables = {old.alpha: old.table}
-    else:
-        core._weighted = quantile.WeightedScores(old.scores, old.weights)
-    return core
-
-
-def upgrade(state: dict[str, Any]) -> dict[str, Any]:
-    """Today's attributes of a predictor, from those that any release stored."""
-    if "_core" in state:
-        return state
-    state = dict(state)
     old, n_classes = state.pop("_fitted"), state.pop("_n_classes", None)
-    by_class = old is not None and old.weights is None and old.table.shape[1] > 1
-    state["_core"] = _core(state.pop("alpha"), old, n_classes if by_class else None)
-    for name in ("threshold", "thresholds", "correction", "corrections"):
+    for name in ("threshold", "thresholds", "correction", "corrections", "cal_residuals"):
         state.pop(name, None)
-    for name in ("cal_scores", "cal_residuals"):
-        state.pop(name, None)
+    state |= vars(ConformalPredictor(state.pop("alpha")))
+    if old is None:
+        return
+    state |= {"cal_scores": old.scores, "_groups": old.groups or []}
+    if old.weights is None:
+        by_class = [*range(n_classes)] if old.table.shape[1] > 1 else []
+        state |= {"_tables": {old.alpha: old.table}, "_by_class": by_class}
+    else:
+        state["_weighted"] = WeightedScores(old.scores, old.weights)
     if n_classes is not None:
-        draws, score = state.pop("_uniforms"), state["score"]
-        settings = score, state["penalty"] if score == "raps" else 0, state["free_classes"], None
+        draws, scorer = state.pop("_uniforms"), ChecksumScorer()
         shift, repeated = (draws._shift, draws._repeated.tolist()) if draws else (None, [])
-        checksums = ChecksumScorer(*settings, shift, frozenset(repeated))
-        state["_scorer"] = Scorer(*settings) if score == "lac" else checksums
-        state["_own_uniforms"] = False
+        vars(scorer).update(shift=shift, repeated=frozenset(repeated))
+        state["_scorer"] = None if state["score"] == "lac" else scorer
         state["_n_columns"] = n_classes if n_classes > 2 else 1  # one column or two was not kept
-        state["_settings"] = {name: state[name] for name in SplitConformalClassifier._SETTINGS}
-    return state
+
+
+def _upgrade_sets(sets: Any) -> None:
+    state = vars(sets)
+    scorer, own_uniforms = state.pop("_scorer", None), state.pop("_own_uniforms", False)
+    state |= {"classes": None, "_rng": None}
+    state["_settings"] = {name: state[name] for name in SETTINGS} | state.get("_settings", {})
+    if isinstance(scorer, ChecksumScorer):
+        sets.__class__ = ChecksumSets
+        state |= {"_shift": vars(scorer)["shift"], "_repeated": vars(scorer)["repeated"]}
+    elif scorer and scorer.frequency and not own_uniforms:
+        sets.__class__, state["_frequency"] = DigitSets, scorer.frequency
+
+
+@on_opening(Tracker)
+def _upgrade_online(tracker: Tracker) -> None:
+    if "delay" not in vars(tracker):
+        vars(tracker).update(delay=1, _fixed=deque(), _issued=deque())

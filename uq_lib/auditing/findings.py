@@ -1,6 +1,6 @@
 """What an audit can conclude, and which conclusions count as alarms."""
 
-from uq_lib._report.sections import STATUSES, Finding, Section
+from uq_lib.auditing.page.sections import STATUSES, Finding, Section
 
 __all__ = ["ALARMS", "DETECTED", "SIZES", "STATUSES", "Finding", "Section"]
 

@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib._labels import require_column_order
-from uq_lib._report import plain_data
-from uq_lib.auditing._correction import Correction
-from uq_lib.auditing._recalibration import Repair
-from uq_lib.auditing._rows import ClassRows, Rows
-from uq_lib.auditing._verdict import make_page
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
+from uq_lib.auditing.classifier.recalibration import Repair
 from uq_lib.auditing.findings import ALARMS, Finding, Section
+from uq_lib.auditing.page import plain_data
+from uq_lib.auditing.regressor.correction import Correction
+from uq_lib.auditing.statistics.rows import ClassRows, Rows
+from uq_lib.auditing.verdict import make_page
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -70,13 +69,6 @@ class AuditReport:
         self.metrics = {name: value for s in sections for name, value in s.metrics.items()}
         self.recommended = repair.method if repair else None
         self.fit_rows, self.test_rows = rows.order[rows.fit], rows.order[rows.test]
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_page" not in state:
-            from uq_lib._migrations.audit import upgrade_report
-
-            state = upgrade_report(state)
-        vars(self).update(state)
 
     def _tables(self) -> dict[str, dict[str, Any]]:
         return {s.finding.topic: s.table for s in self._page.sections if s.table}
@@ -137,12 +129,12 @@ class AuditReport:
 
         given = check.as_unit_array(y_prob, "y_prob")
         probs = check.as_class_probabilities(given, "y_prob")
-        require_column_order(y_prob, self.classes)
         if probs.shape[1] != self._n_classes:
             raise ValueError(
                 f"y_prob describes {probs.shape[1]} classes, but the audit had "
                 f"{self._n_classes}. Pass shape (n, {self._n_classes}), even for a single row."
             )
+        check.require_classes(y_prob, "y_prob", self.classes)
         if self._one_column and given.shape == probs.shape:
             raise ValueError(
                 "The audit was of one column of probabilities, but y_prob has two. Pass the same "

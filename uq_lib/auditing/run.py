@@ -4,24 +4,32 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from uq_lib._report.words import amount, number
-from uq_lib.auditing import _correction, _recalibration
-from uq_lib.auditing._abstention import check_abstention, word_abstention
-from uq_lib.auditing._along import check_along, rounded_widths, word_levels, word_widths
-from uq_lib.auditing._balance import check_balance, word_balance
-from uq_lib.auditing._calibration import check_calibration, word_calibration
-from uq_lib.auditing._classes import (
+from uq_lib._inputs import as_alpha
+from uq_lib.auditing.cautions import word_certainty, word_labels, word_repeats
+from uq_lib.auditing.classifier.abstention import check_abstention, word_abstention
+from uq_lib.auditing.classifier.calibration import check_calibration, word_calibration
+from uq_lib.auditing.classifier.classes import (
     check_classes,
     check_other_classes,
     word_classes,
     word_other_classes,
 )
-from uq_lib.auditing._coverage import check_coverage, word_coverage
-from uq_lib.auditing._data import word_certainty, word_labels, word_repeats
-from uq_lib.auditing._discrimination import check_discrimination, word_discrimination
-from uq_lib.auditing._distribution import check_distribution, word_distribution
-from uq_lib.auditing._evidence import BUDGET
-from uq_lib.auditing._groups import (
+from uq_lib.auditing.classifier.discrimination import check_discrimination, word_discrimination
+from uq_lib.auditing.classifier.guessing import check_guessing, word_guessing
+from uq_lib.auditing.classifier.recalibration import (
+    check_recalibration,
+    recalibration_remedy,
+    word_recalibration,
+)
+from uq_lib.auditing.classifier.sets import (
+    check_set_coverage,
+    check_sets,
+    word_set_coverage,
+    word_sets,
+)
+from uq_lib.auditing.classifier.utility import check_utility, word_utility
+from uq_lib.auditing.findings import ALARMS, DETECTED
+from uq_lib.auditing.groups import (
     Column,
     check_groups,
     forecast_cells,
@@ -29,14 +37,25 @@ from uq_lib.auditing._groups import (
     width_cells,
     word_groups,
 )
-from uq_lib.auditing._guessing import check_guessing, word_guessing
-from uq_lib.auditing._rows import ClassRows, IntervalRows
-from uq_lib.auditing._sets import check_set_coverage, check_sets, word_set_coverage, word_sets
-from uq_lib.auditing._sharpness import check_sharpness, word_sharpness
-from uq_lib.auditing._utility import check_utility, word_utility
-from uq_lib.auditing.findings import ALARMS, DETECTED
+from uq_lib.auditing.page.words import amount, number
+from uq_lib.auditing.regressor.balance import check_balance, word_balance
+from uq_lib.auditing.regressor.conditional_coverage import (
+    check_conditional_coverage,
+    rounded_widths,
+    word_levels,
+    word_widths,
+)
+from uq_lib.auditing.regressor.correction import (
+    check_correction,
+    correction_remedy,
+    word_correction,
+)
+from uq_lib.auditing.regressor.coverage import check_coverage, word_coverage
+from uq_lib.auditing.regressor.distribution import check_distribution, word_distribution
+from uq_lib.auditing.regressor.sharpness import check_sharpness, word_sharpness
 from uq_lib.auditing.report import AuditReport
-from uq_lib.conformal.quantile import as_alpha
+from uq_lib.auditing.statistics.gaps import BUDGET
+from uq_lib.auditing.statistics.rows import ClassRows, IntervalRows
 from uq_lib.decisions.priors import CostPrior, as_prior
 from uq_lib.scores import brier_score
 
@@ -130,13 +149,13 @@ def audit(
     miscalibrated = _any_fault(calibration, guessing, each_class, others)
     discrimination = check_discrimination(rows, miscalibrated)
     each_group = check_groups(rows, forecast_cells(rows), discrimination.auc)
-    recalibration = _recalibration.check_recalibration(rows, miscalibrated)
+    recalibration = check_recalibration(rows, miscalibrated)
     sets = check_sets(rows, alpha)
     set_coverage = check_set_coverage(rows, sets, alpha)
     abstention, utility = check_abstention(rows), check_utility(rows, prior, miscalibrated)
     brier = group_means(rows, brier_score(rows.y, rows.probs, average=False))
 
-    remedy = _recalibration.remedy(recalibration)
+    remedy = recalibration_remedy(recalibration)
     columns: dict[str, Column] = {
         "auc": ("AUC", discrimination.auc.score, number),
         "brier": ("Brier", brier, number),
@@ -151,7 +170,7 @@ def audit(
         word_guessing(guessing, remedy),
         word_certainty(rows),
         word_groups(rows, each_group, columns, calibration.status),
-        _recalibration.word_recalibration(rows, recalibration, calibration.metrics["tolerance"]),
+        word_recalibration(rows, recalibration, calibration.metrics["tolerance"]),
         word_sets(rows, sets, alpha),
         word_set_coverage(rows, set_coverage),
         word_abstention(rows, abstention),
@@ -225,11 +244,18 @@ def audit_regression(
     rows = IntervalRows(y_true, intervals, mean, variance, as_alpha(alpha), **options)
 
     coverage, balance, widths = check_coverage(rows), check_balance(rows), rounded_widths(rows)
-    by_width, distribution = check_along(rows, widths, BUDGET["widths"]), check_distribution(rows)
-    by_level = check_along(rows, rows.bounds.mean(1), BUDGET["levels"]) if rows.finite else None
+    by_width, distribution = (
+        check_conditional_coverage(rows, widths, BUDGET["widths"]),
+        check_distribution(rows),
+    )
+    by_level = (
+        check_conditional_coverage(rows, rows.bounds.mean(1), BUDGET["levels"])
+        if rows.finite
+        else None
+    )
     sharpness = check_sharpness(rows, _any_fault(coverage, by_width, distribution))
     each_group = check_groups(rows, width_cells(rows, widths), sharpness.saving)
-    corrected, advised = _correction.check_correction(rows), _any_fault(coverage)
+    corrected, advised = check_correction(rows), _any_fault(coverage)
 
     fault = coverage.gaps[0] if coverage.status in ALARMS else None
     columns: dict[str, Column] = {
@@ -238,14 +264,14 @@ def audit_regression(
     }
     sections = [
         word_repeats(rows),
-        word_coverage(rows, coverage, _correction.remedy(rows, corrected)),
+        word_coverage(rows, coverage, correction_remedy(rows, corrected)),
         word_groups(rows, each_group, columns, coverage.status),
         word_widths(rows, by_width, fault),
         word_levels(rows, by_level, fault),
         word_balance(rows, balance),
         word_distribution(distribution, off_overall=fault is not None),
         word_sharpness(rows, sharpness),
-        _correction.word_correction(rows, corrected, advised),
+        word_correction(rows, corrected, advised),
     ]
     repair = corrected.correction if corrected and advised else None
     return AuditReport([*filter(None, sections)], rows, repair, rows.tolerance, rows.seed)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from uq_lib._checks import Floats, Ints
-from uq_lib._rounding import TIE
+from uq_lib._inputs import Floats, Ints
+from uq_lib._inputs.rounding import TIE
 
 
 def bin_edges(p: Floats, n_bins: int, strategy: str) -> Floats:

@@ -6,8 +6,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
 from uq_lib._stats import top_log_odds
 from uq_lib.calibration.diagnostics import CalibrationDiagnostics
 from uq_lib.calibration.isotonic import IsotonicCalibrator
@@ -32,6 +32,9 @@ class RecalibrationComparison:
     labels : array of shape (n,)
     cal_fraction : float
         The share of rows used for fitting.
+    classes : list, optional
+        The class of each column, as in scikit-learn's ``model.classes_``. For one column it is
+        (negative, positive). Labels are then these names.
 
     Examples
     --------
@@ -42,8 +45,15 @@ class RecalibrationComparison:
     3
     """
 
-    def __init__(self, logits: ArrayLike, labels: ArrayLike, cal_fraction: float = 0.5) -> None:
-        z, y = check.as_labelled_logits(logits, labels)
+    def __init__(
+        self,
+        logits: ArrayLike,
+        labels: ArrayLike,
+        cal_fraction: float = 0.5,
+        *,
+        classes: ArrayLike | None = None,
+    ) -> None:
+        z, y = check.as_labelled_logits(logits, labels, check.as_classes(classes))
         check.require_possible(z, y)
         self.logits = (z if check.n_columns(z) > 2 else check.log_odds(z, "logits")).copy()
         self.labels = y.copy()

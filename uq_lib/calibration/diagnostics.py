@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Floats, Ints
-from uq_lib._rounding import to_double
+from uq_lib._inputs import Floats, Ints
+from uq_lib._inputs.rounding import to_double
 from uq_lib.calibration._binning import bin_edges, bin_index
 
 if TYPE_CHECKING:
@@ -53,6 +53,8 @@ class CalibrationDiagnostics:
     strategy : {"uniform", "quantile"}
         Equal widths, or equal counts. Tied forecasts share the bin in which the middle one of
         them falls, which can leave others empty.
+    classes : list, optional
+        The names of the two classes, (negative, positive). Labels are then these names.
 
     Attributes
     ----------
@@ -71,9 +73,15 @@ class CalibrationDiagnostics:
     n_bins, strategy = check.SetOnce[int](), check.SetOnce[str]()
 
     def __init__(
-        self, y_true: ArrayLike, y_prob: ArrayLike, n_bins: int = 15, strategy: str = "uniform"
+        self,
+        y_true: ArrayLike,
+        y_prob: ArrayLike,
+        n_bins: int = 15,
+        strategy: str = "uniform",
+        *,
+        classes: ArrayLike | None = None,
     ) -> None:
-        y, p = check.as_binary_forecast(y_true, y_prob)
+        y, p = check.as_binary_forecast(y_true, y_prob, check.as_classes(classes))
         self._happened, self.y_prob = y.astype(bool), p.copy()
         self.n_bins = check.as_count(n_bins, "n_bins")
         self.strategy = check.one_of(strategy, "strategy", ("uniform", "quantile"))

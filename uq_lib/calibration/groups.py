@@ -8,9 +8,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
-from uq_lib._report.words import listing
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints, listing
 from uq_lib._stats import rows_by_group
 from uq_lib.calibration.diagnostics import CalibrationDiagnostics
 from uq_lib.calibration.isotonic import IsotonicCalibrator
@@ -82,6 +81,8 @@ class GroupCalibrator:
         each group. It suits small groups. The others fit that whole method within each group.
     min_per_class : int
         The fewest rows of each class that earn a group its own map.
+    classes : list, optional
+        The names of the two classes, (negative, positive). Labels are then these names.
 
     Attributes
     ----------
@@ -98,7 +99,12 @@ class GroupCalibrator:
     array([0.25, 0.75])
     """
 
-    def __init__(self, method: str = "offset", *, min_per_class: int = 10) -> None:
+    classes: check.Classes = None
+
+    def __init__(
+        self, method: str = "offset", *, min_per_class: int = 10, classes: ArrayLike | None = None
+    ) -> None:
+        self.classes = check.as_classes(classes)
         self.method = check.one_of(method, "method", METHODS)
         self.min_per_class = check.as_count(min_per_class, "min_per_class")
         self.pooled: Calibrator | None = None
@@ -106,9 +112,9 @@ class GroupCalibrator:
         self._too_small: list[Hashable] = []
 
     def fit(self, logits: ArrayLike, labels: ArrayLike, groups: ArrayLike) -> Self:
-        """Fit on held-out log-odds, labels of 0 or 1, and each row's group."""
+        """Fit on held-out log-odds, their labels, and each row's group."""
         check.one_of(self.method, "method", METHODS)
-        given, y = check.as_labelled_logits(logits, labels)
+        given, y = check.as_labelled_logits(logits, labels, self.classes)
         z = check.log_odds(given, "logits")
         members = rows_by_group(groups, logits=z)
         with warnings.catch_warnings():  # a group's log-odds may well lie between 0 and 1
@@ -139,7 +145,7 @@ class GroupCalibrator:
 
     def calibrate(self, logits: ArrayLike, groups: ArrayLike) -> Floats:
         """The probability of class 1, shape (n,)."""
-        pooled, z = check.fitted(self.pooled), check.as_log_odds(logits, "logits")
+        pooled, z = check.fitted(self.pooled), check.as_log_odds(logits, "logits", self.classes)
         members = rows_by_group(groups, logits=z)
         maps = [*self.by_group.values(), *[pooled] * (len(self._too_small) + 1)]
         found = check.find_groups(list(members), [*self.by_group, *self._too_small])

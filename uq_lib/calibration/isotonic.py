@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
 from uq_lib.scores import brier_score, log_loss
 
 
@@ -22,8 +22,9 @@ def isotonic_fit(s: Floats, y: Ints, w: Floats) -> tuple[Floats, Floats]:
     return distinct[ends], np.clip(pooled.x[ends], 0, 1)
 
 
-def _as_scores(scores: ArrayLike) -> Floats:
+def _as_scores(scores: ArrayLike, classes: check.Classes) -> Floats:
     """An infinite logit ranks first or last. Keep it finite, so that differences are."""
+    check.require_classes(scores, "scores", classes)
     return check.as_vector(scores, "scores", allow_infinite=True).clip(-1e300, 1e300)
 
 
@@ -33,6 +34,11 @@ class IsotonicCalibrator:
     The map is flat over runs of scores, straight between runs, and constant beyond the scores
     it was fitted on. It therefore makes ties, and it can output exactly 0 or 1.
 
+    Parameters
+    ----------
+    classes : list, optional
+        The names of the two classes, (negative, positive). Labels are then these names.
+
     Examples
     --------
     >>> calibrator = IsotonicCalibrator().fit([0.1, 0.2, 0.3, 0.4], [0, 1, 0, 1])
@@ -40,7 +46,10 @@ class IsotonicCalibrator:
     array([0. , 0.5, 1. ])
     """
 
-    def __init__(self) -> None:
+    classes: check.Classes = None
+
+    def __init__(self, *, classes: ArrayLike | None = None) -> None:
+        self.classes = check.as_classes(classes)
         self._knots: tuple[Floats, Floats] | None = None
 
     def fit(
@@ -50,7 +59,7 @@ class IsotonicCalibrator:
 
         A row with a ``sample_weight`` of 3 counts as three rows, and one with 0 as none.
         """
-        s, y = _as_scores(scores), check.as_labels(labels, "labels")
+        s, y = _as_scores(scores, self.classes), check.as_labels(labels, "labels", 2, self.classes)
         check.same_length(scores=s, labels=y)
         self._knots = isotonic_fit(*check.weighted_rows(sample_weight, s, y))
         return self
@@ -58,7 +67,7 @@ class IsotonicCalibrator:
     def calibrate(self, scores: ArrayLike) -> Floats:
         """Probabilities, shape (n,), for scores of the kind that ``fit`` was given."""
         x, g = check.fitted(self._knots)
-        s = np.clip(_as_scores(scores), x[0], x[-1])
+        s = np.clip(_as_scores(scores, self.classes), x[0], x[-1])
         left = np.searchsorted(x, s, side="right") - 1
         right = np.minimum(left + 1, len(x) - 1)
         # np.interp would form a slope, which overflows between knots as close as 0 and 1e-320.

@@ -6,12 +6,12 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Floats
+from uq_lib._inputs import Floats, Ints
 
 HUGE = 1e30  # a larger logit says no more than this one, and its square could overflow
-SUBSAMPLE = 20_000  # rows whose solution starts the search on a much larger table
+SAMPLE = 20_000  # rows whose best line starts the search on a larger table
 
 
 def loss(line: Floats, z: Floats, y: Floats, w: Floats) -> float:
@@ -57,6 +57,11 @@ class PlattScaler:
     Huge and infinite logits on the right side do not disturb the fit. An infinite logit on the
     wrong side is named and refused.
 
+    Parameters
+    ----------
+    classes : list, optional
+        The names of the two classes, (negative, positive). Labels are then these names.
+
     Attributes
     ----------
     a, b : float
@@ -70,8 +75,10 @@ class PlattScaler:
     """
 
     _n_columns: int | None = None
+    classes: check.Classes = None
 
-    def __init__(self) -> None:
+    def __init__(self, *, classes: ArrayLike | None = None) -> None:
+        self.classes = check.as_classes(classes)
         self.a: float | None = None
         self.b: float | None = None
 
@@ -83,47 +90,22 @@ class PlattScaler:
         max_iter: int = 1000,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Fit on held-out log-odds, shape (n,) or two logits a row, and labels of 0 or 1.
+        """Fit on held-out log-odds, shape (n,) or two logits a row, and their labels.
 
         A row with a ``sample_weight`` of 3 counts as three rows, and one with 0 as none.
         """
-        given, events = check.as_labelled_logits(logits, labels)
+        given, events = check.as_labelled_logits(logits, labels, self.classes)
         given, events, w = check.weighted_rows(sample_weight, given, events)
-        z, y = check.log_odds(given, "logits"), events.astype(float)
-        max_iter = check.as_count(max_iter, "max_iter")
-        if max(-z.min(), z.max()) > HUGE:
-            check.require_possible(z, events)
-            z = z.clip(-HUGE, HUGE)
-        some = slice(None, None, max(1, len(z) // SUBSAMPLE))
-        # If a sample of the rows has a finite optimum, so have all of them.
-        sample_is_enough = _has_optimum(z[some], y[some])
-        if not (sample_is_enough or _has_optimum(z, y) or np.ptp(z) == 0 < np.ptp(y)):
-            check.warn(
-                "Platt scaling has no finite optimum: the labels are of one class, or the logits "
-                "separate them. Softened labels were used. Fit on more held-out rows."
-            )
-            n_1, n_0 = np.sum(w * y), np.sum(w * (1 - y))
-            y = np.where(y == 1, (n_1 + 1) / (n_1 + 2), 1 / (n_0 + 2))
-
-        # Work on x = (z - center) / scale, where the numbers are of a comfortable size.
-        center = float(z[some][np.abs(z[some]).argmin()])
-        scale = float(max(z.max() - center, center - z.min())) or 1.0
-        x = (z - center) / scale
-        line = np.array([0.0, scipy.special.logit(np.average(y, weights=w))])
-        if some.step > 1 and sample_is_enough:
-            line, _ = newton(line, x[some].copy(), y[some].copy(), w[some], max_iter)
-        line, settled = newton(line, x, y, w, max_iter)
-        if not settled:
-            check.warn(f"Platt scaling had not settled at max_iter={max_iter}.")
-        self.a = float(line[0] / scale)
-        self.b = float(line[1] - self.a * center)
+        z = _finite(check.log_odds(given, "logits"), events)
+        y = _targets(z, events, w)
+        self.a, self.b = _best_line(z, y, w, check.as_count(max_iter, "max_iter"))
         self._n_columns = check.n_columns(given)
         return self
 
     def calibrate(self, logits: ArrayLike) -> Floats:
         """The probability of class 1, shape (n,)."""
         a, b = check.fitted(self.a), check.fitted(self.b)
-        z = check.as_log_odds(logits, "logits").clip(-HUGE, HUGE)
+        z = check.as_log_odds(logits, "logits", self.classes).clip(-HUGE, HUGE)
         check.require_columns(logits, "logits", self._n_columns)
         return scipy.special.expit(a * z + b)
 
@@ -131,7 +113,46 @@ class PlattScaler:
         return "PlattScaler()" if self.a is None else f"PlattScaler(a={self.a:.4g}, b={self.b:.4g})"
 
 
-def _has_optimum(z: Floats, y: Floats) -> bool:
-    """Whether the two classes overlap, so that no cut separates them."""
+def _best_line(z: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[float, float]:
+    """Run Newton's method on x = (z − center) / scale, whose numbers are of a comfortable size."""
+    some = slice(None, None, max(1, len(z) // SAMPLE))
+    center = float(z[some][np.abs(z[some]).argmin()])
+    scale = float(max(z.max() - center, center - z.min())) or 1.0
+    x = (z - center) / scale
+    line = np.array([0.0, scipy.special.logit(np.average(y, weights=w))])
+    if _classes_overlap(z[some], y[some]):
+        line, _ = newton(line, x[some].copy(), y[some].copy(), w[some], max_iter)
+    line, settled = newton(line, x, y, w, max_iter)
+    if not settled:
+        check.warn(f"Platt scaling had not settled at max_iter={max_iter}.")
+    return float(line[0] / scale), float(line[1] - line[0] / scale * center)
+
+
+def _finite(z: Floats, y: Ints) -> Floats:
+    if max(-z.min(), z.max()) <= HUGE:
+        return z
+    check.require_possible(z, y)
+    return z.clip(-HUGE, HUGE)
+
+
+def _targets(z: Floats, y: Ints, w: Floats) -> Floats:
+    """The labels or, with a warning, Platt's softened ones if no finite line is best."""
+    # If the classes overlap in the first rows, there is no need to look at the rest.
+    if (
+        _classes_overlap(z[:SAMPLE], y[:SAMPLE])
+        or _classes_overlap(z, y)
+        or np.ptp(z) == 0 < np.ptp(y)
+    ):
+        return y.astype(float)
+    check.warn(
+        "Platt scaling has no finite optimum: the labels are of one class, or the logits "
+        "separate them. Softened labels were used. Fit on more held-out rows."
+    )
+    n_1, n_0 = np.sum(w * y), np.sum(w * (1 - y))
+    return np.where(y == 1, (n_1 + 1) / (n_1 + 2), 1 / (n_0 + 2))
+
+
+def _classes_overlap(z: Floats, y: Floats | Ints) -> bool:
+    """Whether no cut on z separates the two classes."""
     zeros, ones = z[y == 0], z[y == 1]
     return bool(len(zeros) and len(ones) and zeros.max() > ones.min() and ones.max() > zeros.min())

@@ -6,29 +6,41 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Floats, Ints
-from uq_lib.calibration import _fast_temperature
+from uq_lib._inputs import Floats, Ints
+
+SAMPLE = 2000  # rows whose best T starts the search on a larger table
 
 
-def loss(T: float, z: Floats, y: Ints, w: Floats) -> float:
-    """The log loss of the tempered forecasts: the mean of −ln softmax(z / T)_y, with weights w."""
-    log_p = scipy.special.log_softmax(z / T, axis=1)
-    return -np.average(log_p[np.arange(len(y)), y], weights=w)
+def derivatives(beta: float, z: Floats, y: Ints, w: Floats) -> Floats:
+    """The slope and curvature in β = 1 / T of the log loss, −Σ w ln softmax(β z)_y.
+
+    With s = β z and p = softmax(s), they are Σ w (E_p[s] − s_y) / β and Σ w Var_p[s] / β².
+    They are returned without the division, so that logits of any size do.
+    """
+    s = beta * (z - z.max(axis=1, keepdims=True))  # a shift leaves the softmax as it is
+    s_y = s[np.arange(len(y)), y]
+    s.clip(-60, 0, out=s)  # exp(−60) is as good as 0, and −inf times 0 would be NaN
+    p = np.exp(s)
+    p /= p.sum(axis=1, keepdims=True)
+    mean = np.vecdot(p, s)
+    return np.array([w @ (mean - s_y), w @ (np.vecdot(p * s, s) - mean**2)])
 
 
-def best_temperature(z: Floats, y: Ints, w: Floats, max_iter: int) -> tuple[float, bool]:
-    """The T of least loss, and whether the search settled. It runs on ln T, to suit any scale."""
-    z = z.astype(float) - z.max(axis=1, keepdims=True)
-    # The size of the mistakes. The best T is above scale / K.
-    scale = -np.average(z[np.arange(len(y)), y], weights=w)
-    search = scipy.optimize.minimize_scalar(
-        lambda t: loss(scale * np.exp(t), z, y, w),
-        bounds=(-np.log(z.shape[1]), 30),
-        options={"xatol": 1e-8, "maxiter": max_iter},
-    )
-    return float(scale * np.exp(search.x)), bool(search.success)
+def newton(beta: float, z: Floats, y: Ints, w: Floats, max_iter: int) -> tuple[float, bool]:
+    """The β of least log loss, by Newton's method from ``beta``. Also says whether it settled."""
+    low, high = 0.0, np.inf  # the loss is convex, so each slope says on which side the best β is
+    for _ in range(max_iter):
+        blocks = [derivatives(beta, z[i], y[i], w[i]) for i in row_blocks(*z.shape)]
+        slope, curvature = np.sum(blocks, axis=0).tolist()
+        low, high = (beta, high) if slope < 0 else (low, beta)
+        proposed = beta * (1 - slope / curvature) if curvature > 0 else np.nan
+        if abs(proposed / beta - 1) < 1e-4:
+            return proposed, True  # the error that remains is about this step squared
+        least, most = max(low, beta / 100), min(high, beta * 100)
+        beta = proposed if least < proposed < most else least**0.5 * most**0.5
+    return beta, False
 
 
 class TemperatureScaler:
@@ -43,6 +55,12 @@ class TemperatureScaler:
     are no better than chance, it falls as :math:`T \to \infty`, and :math:`T` is set so high
     that all classes are about equally likely.
 
+    Parameters
+    ----------
+    classes : list, optional
+        The class of each column, as in scikit-learn's ``model.classes_``. For one column it is
+        (negative, positive). Labels are then these names.
+
     Attributes
     ----------
     temperature : float
@@ -55,8 +73,10 @@ class TemperatureScaler:
     """
 
     _n_columns: int | None = None
+    classes: check.Classes = None
 
-    def __init__(self) -> None:
+    def __init__(self, *, classes: ArrayLike | None = None) -> None:
+        self.classes = check.as_classes(classes)
         self.temperature: float | None = None
 
     def fit(
@@ -67,21 +87,15 @@ class TemperatureScaler:
         max_iter: int = 500,
         sample_weight: ArrayLike | None = None,
     ) -> Self:
-        """Fit on held-out logits, shape (n,) or (n, K), and class indices.
+        """Fit on held-out logits, shape (n,) or (n, K), and their labels.
 
         A row with a ``sample_weight`` of 3 counts as three rows, and one with 0 as none.
         """
-        given, y, w = check.weighted_rows(sample_weight, *check.as_labelled_logits(logits, labels))
+        given, y = check.as_labelled_logits(logits, labels, self.classes)
+        given, y, w = check.weighted_rows(sample_weight, given, y)
         check.require_possible(given, y)
         z, max_iter = check.class_logits(given), check.as_count(max_iter, "max_iter")
-        T = _without_an_optimum(z, y, w)
-        if T is None:
-            large = z.size > _fast_temperature.FROM_SIZE
-            search = _fast_temperature.best_temperature if large else best_temperature
-            with np.errstate(over="ignore"):  # a huge negative mask may become -inf
-                T, settled = search(z, y, w, max_iter)
-            if not settled:
-                check.warn(f"T had not settled at max_iter={max_iter}.")
+        T = _without_an_optimum(z, y, w) or _best_temperature(z, y, w, max_iter)
         self.temperature, self._n_columns = T, check.n_columns(given)
         return self
 
@@ -91,7 +105,7 @@ class TemperatureScaler:
         The logits must be of the classes that ``fit`` saw, so one row has shape (1, K).
         """
         T = check.as_number(check.fitted(self.temperature), "temperature", positive=True)
-        z = check.as_logits(logits, "logits")
+        z = check.as_logits(logits, "logits", self.classes)
         check.require_columns(logits, "logits", self._n_columns)
         with np.errstate(over="ignore"):
             if z.ndim == 1:
@@ -105,6 +119,16 @@ class TemperatureScaler:
     def __repr__(self) -> str:
         shown = "" if self.temperature is None else f"T={self.temperature:.4f}"
         return f"TemperatureScaler({shown})"
+
+
+def _best_temperature(z: Floats, y: Ints, w: Floats, max_iter: int) -> float:
+    some = slice(None, None, max(1, len(z) // SAMPLE))
+    with np.errstate(over="ignore"):  # a huge negative mask may become -inf
+        start, settled = newton(1.0, z[some], y[some], w[some], min(max_iter, 20))
+        beta, settled = newton(start if settled else 1.0, z, y, w, max_iter)
+    if not settled:
+        check.warn(f"T had not settled at max_iter={max_iter}.")
+    return 1 / beta
 
 
 def _without_an_optimum(z: Floats, y: Ints, w: Floats) -> float | None:

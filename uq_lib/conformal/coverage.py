@@ -4,9 +4,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib.conformal.quantile import as_alpha, conformal_rank
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, as_alpha
+from uq_lib.conformal.split import conformal_rank
 
 
 def coverage_band(

@@ -5,11 +5,10 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Bools, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Bools, Ints, as_alpha
 from uq_lib._stats import clopper_pearson, rows_by_group, widths
 from uq_lib.conformal.coverage import coverage_band
-from uq_lib.conformal.quantile import as_alpha
 from uq_lib.scores import interval_score
 
 
@@ -162,11 +161,13 @@ class PredictionSetEvaluator(_Evaluator):
     mask : array of shape (n, K)
         True where a class is in a row's set.
     labels : array of shape (n,)
-        The true class indices.
+        The true classes: column numbers, or the names in ``classes``.
     alpha : float, optional
         The share of misses that the sets were meant to allow.
     n_cal : int, optional
         The number of calibration rows, whose chance variation widens the band.
+    classes : list, optional
+        The class of each column.
 
     Attributes
     ----------
@@ -187,11 +188,13 @@ class PredictionSetEvaluator(_Evaluator):
         *,
         alpha: float | None = None,
         n_cal: int | None = None,
+        classes: ArrayLike | None = None,
     ) -> None:
         super().__init__(alpha, n_cal)
-        sets = _as_mask(mask)
+        sets, names = _as_mask(mask), check.as_classes(classes)
+        check.require_classes(mask, "mask", names)
         self._n_classes = sets.shape[1]
-        y = check.as_labels(labels, "labels", self._n_classes)
+        y = check.as_labels(labels, "labels", self._n_classes, names)
         check.same_length(mask=sets, labels=y)
         self.covered = sets[np.arange(len(y)), y]
         self.sizes = sets.sum(axis=1)

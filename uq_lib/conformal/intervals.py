@@ -4,17 +4,17 @@ Every method here starts from a band [lower, upper] and moves both ends out by q
 A point prediction is a band of no width.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib._rounding import SINGLE
-from uq_lib.conformal.core import ScoredPredictor, SplitConformal, require_at_both_ends
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
+from uq_lib._inputs.rounding import SINGLE
 from uq_lib.conformal.evaluation import PredictionIntervalEvaluator
+from uq_lib.conformal.split import ConformalPredictor, require_at_both_ends
 
 
 def band_scores(lower: Floats, upper: Floats, y: Floats, scale: Floats | float = 1.0) -> Floats:
@@ -22,17 +22,40 @@ def band_scores(lower: Floats, upper: Floats, y: Floats, scale: Floats | float =
     s = np.maximum(lower - y, y - upper) / scale
     # Rounding can leave upper + (y - upper) just short of y. Where outcomes tie, that would lose
     # every tied row at once, so raise such a score until its own interval does reach y.
-    while (short := (y < lower - s * scale) | (y > upper + s * scale)).any():
-        s[short] = np.nextafter(s[short], np.inf)
+    with np.errstate(invalid="ignore"):  # a band with no ends gives NaN, and is never short
+        while (short := (y < lower - s * scale) | (y > upper + s * scale)).any():
+            s[short] = np.nextafter(s[short], np.inf)
     return s
 
 
 def widen(lower: Floats, upper: Floats, margin: Floats) -> Floats:
     """Rows of (lower - margin, upper + margin). A band whose ends cross becomes its midpoint."""
-    intervals = np.column_stack([lower - margin, upper + margin])
+    band = np.column_stack([lower, upper])
+    intervals = band + np.where(np.isfinite(band), np.outer(margin, [-1, 1]), 0)
     crossed = intervals[:, 0] > intervals[:, 1]
-    intervals[crossed] = ((lower + upper) / 2)[crossed, None]
+    intervals[crossed] = band[crossed].mean(axis=1, keepdims=True)
     return intervals
+
+
+def _rounding(lower: Floats, upper: Floats, margin: Floats) -> Floats:
+    """How far float32 can move an end.
+
+    It is added if only one of calibration and prediction was given float32, since the same
+    prediction can then differ in its last digits, and lose every tied row.
+    """
+    sizes = np.nan_to_num(np.abs([lower, upper, margin]), posinf=0)
+    return 2 * SINGLE * (sizes[:2].max(axis=0) + sizes[2])
+
+
+def _as_band(lower: ArrayLike, upper: ArrayLike, part: str) -> tuple[Floats, Floats]:
+    low = check.as_vector(lower, f"{part}_lower", allow_infinite=True)
+    high = check.as_vector(upper, f"{part}_upper", allow_infinite=True)
+    check.same_length(**{f"{part}_lower": low, f"{part}_upper": high})
+    if low.max() == np.inf or high.min() == -np.inf:
+        raise ValueError(
+            f"Only {part}_lower can be -inf, and only {part}_upper can be inf. Check their order."
+        )
+    return low, high
 
 
 def _as_scale(scale: ArrayLike | None, predictions: Floats) -> Floats | float:
@@ -43,22 +66,7 @@ def _as_scale(scale: ArrayLike | None, predictions: Floats) -> Floats | float:
     return sigma
 
 
-class _BandPredictor(ScoredPredictor):
-    """Scores from ``band_scores``, and intervals from ``widen``."""
-
-    _single: bool = False  # whether calibration was given float32
-
-    def _intervals(
-        self, lower: Floats, upper: Floats, margin: Floats, given: Iterable[ArrayLike | None]
-    ) -> Floats:
-        if check.any_single(given) != self._single:
-            # The same prediction can then differ in its last digits, and lose every tied row.
-            size = np.maximum(np.abs(lower), np.abs(upper)) + np.abs(margin)
-            margin = margin + 2 * SINGLE * np.where(np.isfinite(size), size, 0)
-        return widen(lower, upper, margin)
-
-
-class SplitConformalRegressor(_BandPredictor):
+class SplitConformalRegressor(ConformalPredictor):
     r"""Intervals :math:`\mu(x) \pm \hat q \, \sigma(x)` with coverage at least :math:`1 - \alpha`.
 
     The score is :math:`s = |y - \mu(x)| / \sigma(x)`, and :math:`\hat q` is its
@@ -78,22 +86,12 @@ class SplitConformalRegressor(_BandPredictor):
     array([[ 82., 118.]])
     """
 
-    _scaled = False
-
-    @property
-    def threshold(self) -> float | None:
-        """The one threshold. None before calibration, and with groups or weights."""
-        return self._core.threshold
-
-    @property
-    def thresholds(self) -> dict[Hashable, float]:
-        """The threshold of each group."""
-        return self._core.thresholds
+    _scaled = _single = False  # whether calibration was given a scale, and float32
 
     @property
     def cal_residuals(self) -> Floats | None:
         """The calibration scores."""
-        return self._core.cal_scores
+        return self.cal_scores
 
     def calibrate(
         self,
@@ -119,8 +117,7 @@ class SplitConformalRegressor(_BandPredictor):
         mu = check.as_vector(cal_predictions, "cal_predictions")
         y = check.as_vector(cal_targets, "cal_targets")
         check.same_length(cal_predictions=mu, cal_targets=y)
-        scores = band_scores(mu, mu, y, _as_scale(scale, mu))
-        self._core = SplitConformal(self.alpha).calibrate(scores, groups=groups, weights=weights)
+        self._calibrate(band_scores(mu, mu, y, _as_scale(scale, mu)), groups, weights)
         self._scaled, self._single = scale is not None, check.any_single([cal_predictions, scale])
         return self
 
@@ -137,9 +134,12 @@ class SplitConformalRegressor(_BandPredictor):
         Pass the test rows' ``scale``, ``groups`` or ``weights`` if :meth:`calibrate` had them.
         """
         mu = check.as_vector(test_predictions, "test_predictions")
-        q_hat = self._core.threshold_for(len(mu), groups=groups, weights=weights)[:, 0]
+        q_hat = self.threshold_for(len(mu), groups=groups, weights=weights)[:, 0]
         require_at_both_ends("scale", self._scaled, scale is not None)
-        return self._intervals(mu, mu, q_hat * _as_scale(scale, mu), [test_predictions, scale])
+        margin = q_hat * _as_scale(scale, mu)
+        if check.any_single([test_predictions, scale]) != self._single:
+            margin = margin + _rounding(mu, mu, margin)
+        return widen(mu, mu, margin)
 
     def evaluate_coverage(
         self,
@@ -170,7 +170,7 @@ class SplitConformalRegressor(_BandPredictor):
         }
 
 
-class ConformalizedQuantileRegressor(_BandPredictor):
+class ConformalizedQuantileRegressor(ConformalPredictor):
     r"""Correct a band of predicted quantiles so that it covers at least :math:`1 - \alpha`.
 
     For a band :math:`[l(x), u(x)]` the score is :math:`s = \max(l - y, \; y - u)` and the
@@ -182,6 +182,11 @@ class ConformalizedQuantileRegressor(_BandPredictor):
     alpha : float
         The share of misses to allow.
 
+    Attributes
+    ----------
+    cal_scores : array of shape (n,)
+        The score of each calibration row. None before calibration.
+
     Examples
     --------
     >>> cqr = ConformalizedQuantileRegressor(alpha=0.25).calibrate([0] * 3, [4] * 3, [2, 5, -1])
@@ -189,20 +194,17 @@ class ConformalizedQuantileRegressor(_BandPredictor):
     array([[ 9., 21.]])
     """
 
+    _single = False  # whether calibration was given float32
+
     @property
     def correction(self) -> float | None:
         """The one threshold. None before calibration, and with groups or weights."""
-        return self._core.threshold
+        return self.threshold
 
     @property
     def corrections(self) -> dict[Hashable, float]:
         """The correction of each group."""
-        return self._core.thresholds
-
-    @property
-    def cal_scores(self) -> Floats | None:
-        """The calibration scores."""
-        return self._core.cal_scores
+        return self.thresholds
 
     def calibrate(
         self,
@@ -219,18 +221,17 @@ class ConformalizedQuantileRegressor(_BandPredictor):
         ----------
         cal_lower, cal_upper : array of shape (n,)
             Predicted quantiles, usually at :math:`\alpha / 2` and :math:`1 - \alpha / 2`.
-            They may cross, as separately fitted quantiles sometimes do.
+            They may cross, as separately fitted quantiles sometimes do. For a bound on one side
+            only, fill the other with ``-inf`` or ``inf``.
         cal_targets : array of shape (n,)
             The outcomes.
         groups, weights : array of shape (n,), optional
             As in :meth:`SplitConformal.calibrate`.
         """
-        lower = check.as_vector(cal_lower, "cal_lower")
-        upper = check.as_vector(cal_upper, "cal_upper")
+        lower, upper = _as_band(cal_lower, cal_upper, "cal")
         y = check.as_vector(cal_targets, "cal_targets")
-        check.same_length(cal_lower=lower, cal_upper=upper, cal_targets=y)
-        scores = band_scores(lower, upper, y)
-        self._core = SplitConformal(self.alpha).calibrate(scores, groups=groups, weights=weights)
+        check.same_length(cal_lower=lower, cal_targets=y)
+        self._calibrate(band_scores(lower, upper, y), groups, weights)
         self._single = check.any_single([cal_lower, cal_upper])
         return self
 
@@ -246,8 +247,8 @@ class ConformalizedQuantileRegressor(_BandPredictor):
 
         Pass the test rows' ``groups`` or ``weights`` if :meth:`calibrate` was given them.
         """
-        lower = check.as_vector(test_lower, "test_lower")
-        upper = check.as_vector(test_upper, "test_upper")
-        check.same_length(test_lower=lower, test_upper=upper)
-        q_hat = self._core.threshold_for(len(lower), groups=groups, weights=weights)[:, 0]
-        return self._intervals(lower, upper, q_hat, [test_lower, test_upper])
+        lower, upper = _as_band(test_lower, test_upper, "test")
+        q_hat = self.threshold_for(len(lower), groups=groups, weights=weights)[:, 0]
+        if check.any_single([test_lower, test_upper]) != self._single:
+            q_hat = q_hat + _rounding(lower, upper, q_hat)
+        return widen(lower, upper, q_hat)

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Floats, Ints
-from uq_lib._rounding import to_double
-from uq_lib.conformal.quantile import as_alpha, conformal_rank, rows_needed, warn_too_small
+from uq_lib._inputs import Floats, Ints, as_alpha
+from uq_lib._inputs.rounding import to_double
+from uq_lib.conformal._warnings import warn_too_small
+from uq_lib.conformal.split import conformal_rank, rows_needed
 
 
 def plus_interval(R: Floats, mu: Floats, k: int) -> Floats:
@@ -37,7 +38,8 @@ def cv_plus_intervals(
     least :math:`1 - 2\alpha - \sqrt{2/n}`. Both usually cover about :math:`1 - \alpha`.
 
     If :math:`k > n` the intervals are infinite, with a :class:`SmallCalibrationWarning`. Ends
-    that cross, which needs :math:`\alpha > 1/2`, become their midpoint.
+    that cross, which needs :math:`\alpha > 1/2`, become their midpoint. Inputs in float32 or half
+    precision widen the interval by their rounding error, so that a tied outcome stays inside.
 
     Parameters
     ----------
@@ -69,6 +71,9 @@ def cv_plus_intervals(
     ends = np.vstack(
         [plus_interval(R, to_double(mu[:, x]).T[:, fold], k) for x in row_blocks(m, n)]
     )
+    if spacing := check.spacing([residuals, test_predictions]):  # and more so in low precision
+        size = np.abs(ends).max(axis=1) + np.abs(mu).max(axis=0)
+        ends += np.outer(2 * spacing * size, [-1, 1])
     crossed = ends[:, 0] > ends[:, 1]
     ends[crossed] = ends[crossed].mean(axis=1, keepdims=True)
     return ends

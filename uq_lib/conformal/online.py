@@ -1,15 +1,16 @@
 """Sets and intervals for a stream, whose long-run coverage holds however the stream drifts."""
 
-from typing import Self
+from collections.abc import Hashable
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Bools, Floats
-from uq_lib.conformal._tracking import Tracker
+from uq_lib import _inputs as check
+from uq_lib._inputs import Bools, Floats
 from uq_lib.conformal.intervals import band_scores, widen
-from uq_lib.conformal.sets import lac_score
+from uq_lib.conformal.sets import CAL, lac_score
+from uq_lib.conformal.tracking import Tracker
 
 FIRST_STEPS = 20
 
@@ -19,12 +20,6 @@ def _one_value(value: ArrayLike, name: str) -> Floats:
     if array.size != 1:
         raise ValueError(f"{name} must be one number, but has shape {array.shape}. Use run().")
     return check.as_vector(array.reshape(1), name)
-
-
-def _class_scores(probs: Floats, labels: ArrayLike, name: str) -> Floats:
-    y = check.as_labels(labels, name, probs.shape[1])
-    check.same_length(**{"probs": probs, name: y})
-    return lac_score(probs[np.arange(len(y)), y])
 
 
 class AdaptiveConformalClassifier(Tracker):
@@ -41,7 +36,11 @@ class AdaptiveConformalClassifier(Tracker):
         the conformal quantile of past scores at level :math:`\alpha_t`. The miss rate is within
         :math:`(\max(\alpha, 1 - \alpha) + \gamma) / (\gamma N)` of :math:`\alpha`.
 
-    Both bounds hold for every sequence. They say nothing about any single step.
+    Both bounds hold for every sequence. They say nothing about any single step. With a ``delay``
+    of d, the :math:`\gamma` in each numerator becomes :math:`d \gamma`.
+
+    Each call of :meth:`predict_set` issues the set of a new step. Each :meth:`update` scores the
+    oldest step that has no outcome yet, by the set that it was given.
 
     Parameters
     ----------
@@ -56,11 +55,16 @@ class AdaptiveConformalClassifier(Tracker):
         What to move.
     window : int, optional
         The number of recent scores that the level rule keeps. By default it keeps them all.
+    delay : int
+        The outcome of step t can first change the set of step t + ``delay``: 24 for an hourly
+        forecast made a day ahead. At most this many sets can await their outcomes.
+    classes : list, optional
+        The class of each column, as in :class:`SplitConformalClassifier`.
 
     Attributes
     ----------
     threshold, level : float
-        :math:`q_t` and :math:`\alpha_t` for the next step. Neither is clipped.
+        :math:`q_t` and :math:`\alpha_t` after all the outcomes so far. Neither is clipped.
     coverage_history, threshold_history, level_history : list
         For each past step, whether it covered, and the threshold and level that it used.
 
@@ -75,43 +79,64 @@ class AdaptiveConformalClassifier(Tracker):
     """
 
     _n_columns: int | None = None
+    classes: check.Classes = None
 
-    def _rows(self, probs: ArrayLike) -> Floats:
-        checked = check.as_class_probabilities(probs, "probs")
-        check.require_columns(probs, "probs", self._n_columns, probabilities=True)
-        return checked
-
-    def _one_row(self, probs: ArrayLike) -> Floats:
-        """One case's probabilities as shape (1, K). A lone number is the probability of class 1."""
-        row = np.atleast_2d(check.as_unit_array(probs, "probs"))
-        if len(row) != 1:
-            raise ValueError(f"probs must describe one case, but has shape {row.shape}. Use run().")
-        return self._rows(row)
+    def __init__(
+        self,
+        alpha: float = 0.1,
+        gamma: float = 0.01,
+        initial_threshold: float = 0.5,
+        *,
+        rule: str = "threshold",
+        window: int | None = None,
+        delay: int = 1,
+        classes: ArrayLike | None = None,
+    ) -> None:
+        super().__init__(alpha, gamma, initial_threshold, rule=rule, window=window, delay=delay)
+        self.classes = check.as_classes(classes)
 
     def calibrate(self, cal_probs: ArrayLike, cal_labels: ArrayLike) -> Self:
         """Start afresh from the split conformal threshold of held-out rows, oldest first."""
-        probs = check.as_class_probabilities(cal_probs, "cal_probs")
-        self._start_from(_class_scores(probs, cal_labels, "cal_labels"))
+        y, p = check.as_class_forecast(cal_labels, cal_probs, self.classes, CAL)
+        self._start_from(lac_score(p[np.arange(len(y)), y]))
         self._n_columns = check.n_columns(cal_probs)
         return self
 
-    def predict_set(self, probs: ArrayLike) -> list[int]:
-        """The classes in the set of one case, whose probabilities have shape (K,)."""
-        return np.flatnonzero(lac_score(self._one_row(probs)) <= self.threshold).tolist()
+    def predict_set(self, probs: ArrayLike) -> list[Hashable]:
+        """Issue the set of the next case, whose probabilities have shape (K,)."""
+        p = self._one_row(probs)
+        names = self.classes or range(p.shape[1])
+        return [names[k] for k in np.flatnonzero(lac_score(p) <= self._issue(p))]
 
-    def update(self, probs: ArrayLike, true_label: int) -> None:
-        """Learn from one case's outcome, after predicting its set."""
-        label = _one_value(true_label, "true_label")
-        self._run(_class_scores(self._one_row(probs), label, "true_label"))
+    def update(self, probs: ArrayLike, true_label: Any) -> None:
+        """Learn from the outcome of the oldest case, whose probabilities these were."""
+        p, label = self._one_row(probs), np.ravel(check.from_tensor(true_label))
+        y = check.as_labels(label, "true_label", p.shape[1], self.classes)
+        check.same_length(probs=p, true_label=y)
+        self._update(p, lac_score(p[0, y]).item())
 
     def run(self, probs: ArrayLike, labels: ArrayLike) -> Bools:
         """Predict and update row by row, and return the sets as booleans of shape (n, K).
 
-        Each row's set is made before its label is seen.
+        Each row's set uses only the labels from at least ``delay`` rows before it.
         """
         p = self._rows(probs)
-        thresholds = self._run(_class_scores(p, labels, "labels"))
-        return lac_score(p) <= thresholds[:, None]
+        y = check.as_labels(labels, "labels", p.shape[1], self.classes)
+        check.same_length(probs=p, labels=y)
+        return lac_score(p) <= self._run(lac_score(p[np.arange(len(y)), y]))[:, None]
+
+    def _rows(self, probs: ArrayLike) -> Floats:
+        checked = check.as_class_probabilities(probs, "probs", self.classes)
+        check.require_columns(probs, "probs", self._n_columns, probabilities=True)
+        return checked
+
+    def _one_row(self, probs: Any) -> Floats:
+        """One case's probabilities as shape (1, K). A lone number is the probability of class 1."""
+        row = np.atleast_2d(check.as_unit_array(probs, "probs"))
+        if len(row) != 1:
+            raise ValueError(f"probs must describe one case, but has shape {row.shape}. Use run().")
+        table = probs.to_frame().T if hasattr(probs, "to_frame") else probs  # keep a row's headers
+        return self._rows(table if hasattr(table, "columns") else row)
 
 
 def _residuals(
@@ -128,9 +153,9 @@ class AdaptiveConformalRegressor(Tracker):
     r"""Intervals :math:`\mu(x_t) \pm q_t` that adapt after every outcome.
 
     The score is :math:`|y - \mu(x)|`. The parameters, attributes, rules and bounds are those of
-    :class:`AdaptiveConformalClassifier`. Under the threshold rule ``gamma`` is in the units of
-    y, so set it to a fraction of a typical residual: a warning says if it is far from that.
-    The level rule has no units, but can give infinite intervals.
+    :class:`AdaptiveConformalClassifier`, but for ``classes``. Under the threshold rule ``gamma``
+    is in the units of y, so set it to a fraction of a typical residual: a warning says if it is
+    far from that. The level rule has no units, but can give infinite intervals.
     When :math:`q_t < 0` the interval is empty: it is returned as the single point
     :math:`\mu(x_t)`, and the step counts as a miss.
 
@@ -160,25 +185,30 @@ class AdaptiveConformalRegressor(Tracker):
                 f"gamma={residual / 10:.2g}, or rule='level'."
             )
 
+    def _check_first_steps(self, scores: Floats) -> None:
+        """One that was never calibrated shows a step that is too small only by missing."""
+        if len(self.coverage_history) - len(scores) < FIRST_STEPS <= len(self.coverage_history):
+            mostly_missed = np.mean(self.coverage_history[:FIRST_STEPS]) < (1 - self.alpha) / 2
+            self._check_step(float(np.median(scores)) if mostly_missed else 0)
+
     def predict_interval(self, prediction: float) -> tuple[float, float]:
-        """The (lower, upper) ends for one case."""
+        """Issue the (lower, upper) ends for the next case."""
         mu = _one_value(prediction, "prediction")
-        lower, upper = widen(mu, mu, np.array([self.threshold]))[0]
+        lower, upper = widen(mu, mu, np.array([self._issue(mu)]))[0]
         return float(lower), float(upper)
 
     def update(self, prediction: float, target: float) -> None:
-        """Learn from one case's outcome, after predicting its interval."""
-        self.run(_one_value(prediction, "prediction"), _one_value(target, "target"))
+        """Learn from the outcome of the oldest case, whose prediction this was."""
+        mu, score = _residuals(_one_value(prediction, "prediction"), _one_value(target, "target"))
+        self._update(mu, score.item())
+        self._check_first_steps(score)
 
     def run(self, predictions: ArrayLike, targets: ArrayLike) -> Floats:
         """Predict and update row by row, and return the intervals, shape (n, 2).
 
-        Each row's interval is made before its outcome is seen.
+        Each row's interval uses only the outcomes from at least ``delay`` rows before it.
         """
         mu, scores = _residuals(predictions, targets)
-        steps = len(self.coverage_history)
         intervals = widen(mu, mu, self._run(scores))
-        if steps < FIRST_STEPS <= steps + len(scores):  # it may never have been calibrated
-            mostly_missed = np.mean(self.coverage_history[:FIRST_STEPS]) < (1 - self.alpha) / 2
-            self._check_step(float(np.median(scores)) if mostly_missed else 0)
+        self._check_first_steps(scores)
         return intervals

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 
 
 def conformal_p_values(cal_scores: ArrayLike, test_scores: ArrayLike) -> Floats:

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Bools, Floats
-from uq_lib._rounding import SINGLE, to_double
-from uq_lib.conformal.quantile import warn_too_small
+from uq_lib import _inputs as check
+from uq_lib._inputs import Bools, Floats
+from uq_lib._inputs.rounding import SINGLE, to_double
+from uq_lib.conformal._warnings import warn_too_small
 
 
 def controls(L: Floats, alpha: float, B: float) -> Bools:

@@ -1,112 +1,65 @@
 """Prediction sets for classifiers: C(x) = {y : s(x, y) ≤ q̂}, for three scores s."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Bools, Floats, Ints
-from uq_lib._rounding import SINGLE
-from uq_lib.conformal import _fast_aps
-from uq_lib.conformal.core import ScoredPredictor, SplitConformal, require_at_both_ends
+from uq_lib._inputs import Bools, Floats, Ints
+from uq_lib._inputs.rounding import SINGLE
 from uq_lib.conformal.evaluation import PredictionSetEvaluator
+from uq_lib.conformal.split import ConformalPredictor
+
+SETTINGS = ("score", "by_class", "randomized", "penalty", "free_classes", "seed", "classes")
+CAL, TEST = ("cal_labels", "cal_probs"), ("test_labels", "test_probs")
 
 
-def lac_score(p_y: Floats) -> Floats:
+def lac_score(p: Floats) -> Floats:
     """s = 1 − p_y."""
-    return np.subtract(1, p_y, dtype=np.float64)
+    return np.subtract(1, p, dtype=np.float64)
 
 
-def aps_score(p: Floats, p_y: Floats, u: Floats) -> Floats:
+def aps_score(falling: Floats, u: Floats) -> Floats:
     """s = (mass of the classes likelier than y) + u (mass of y and of any class tied with it).
 
-    p has shape (n, K), and p_y and u have shape (n, 1).
+    Each row holds its probabilities from the largest down, and the scores come in that order.
     """
-    total = p.sum(axis=1, keepdims=True, dtype=np.float64)  # 1, but for rounding
-    before = np.sum(p * (p > p_y), axis=1, keepdims=True, dtype=np.float64) / total
-    after = np.sum(p * (p >= p_y), axis=1, keepdims=True, dtype=np.float64) / total
-    return before + u * (after - before)
+    after = np.cumsum(falling, axis=1, dtype=np.float64)
+    before = after - falling
+    _join_ties(falling, after, before)
+    return (before + u * (after - before)) / after[:, -1:]  # the total is 1, but for rounding
 
 
-def raps_penalty(rank: Ints, penalty: float, free_classes: int) -> Floats:
+def raps_penalty(falling: Floats, penalty: float, free_classes: int) -> Floats:
     """What RAPS adds to that score: λ (rank of y − k)₊."""
-    return penalty * np.maximum(rank - free_classes, 0.0)
+    rank = np.tile(np.arange(1.0, falling.shape[1] + 1), (len(falling), 1))
+    _join_ties(falling, rank)
+    return penalty * np.maximum(rank - free_classes, 0)
 
 
-def row_uniforms(p: Floats, frequency: float) -> Floats:
-    """Each row's u: two middle digits of √(1 − Σ p²), a number that tells rows apart.
-
-    The leading digits say how sure the model is, and the last ones are rounding. Those between
-    are as good as random, yet they make the score one fixed function of the row, in calibration
-    and prediction alike. That is all the proof needs, however the rows are served.
-    """
-    return np.floor(100 * (frequency * _spread(p) % 1)) / 100
-
-
-def _spread(p: Floats) -> Floats:
-    p = p.astype(np.float32, copy=False)
-    return np.sqrt(np.maximum(1 - np.einsum("ik,ik->i", p, p, dtype=np.float64), 0))
+def _join_ties(falling: Floats, after: Floats, before: Floats | None = None) -> None:
+    """Make equal classes one: all get the last one's ``after``, and the first one's ``before``."""
+    tied = falling[:, 1:] == falling[:, :-1]
+    if len(rows := np.flatnonzero(tied.any(axis=1))):
+        after[:, :-1][tied] = np.inf
+        after[rows, ::-1] = np.minimum.accumulate(after[rows, ::-1], axis=1)
+        if before is not None:
+            before[:, 1:][tied] = 0
+            before[rows] = np.maximum.accumulate(before[rows], axis=1)
 
 
-@dataclass(frozen=True)
-class Scorer:
-    """The score that a classifier was calibrated with, applied to a block of rows."""
-
-    name: str
-    penalty: float
-    free_classes: int
-    frequency: float | None  # of row_uniforms; None means u = 1
-
-    def uniforms(self, p: Floats) -> Floats:
-        return np.ones(len(p)) if self.frequency is None else row_uniforms(p, self.frequency)
-
-    def _charge(self, p_y: Floats, rank: Ints) -> Floats:
-        """The penalty, and a little more for a class of probability 0, which would tie at 1."""
-        return raps_penalty(rank, self.penalty, self.free_classes) + 1e-6 * (p_y == 0)
-
-    def scores(self, p: Floats, p_y: Floats, u: Floats) -> Floats:
-        """The score of one class in each row. Tied classes all take the last of their ranks."""
-        if self.name == "lac":
-            return lac_score(p_y)
-        rank = np.sum(p >= p_y, axis=1, keepdims=True) if self.penalty else np.zeros(1, dtype=int)
-        return aps_score(p, p_y, u) + self._charge(p_y, rank)
-
-    def sets(self, p: Floats, u: Floats, q: Floats) -> Bools:
-        """Which classes score at most q, which has one column or one for each class."""
-        if self.name == "lac":
-            # As lac_score(p) <= q, but comparing in p's own precision, which is much faster.
-            least = (1 - q).astype(p.dtype)
-            return p >= np.where(lac_score(least) <= q, least, np.nextafter(least, 2))
-        if q.shape[1] > 1:
-            before, after, rank = _fast_aps.masses_and_ranks(p)
-            aps = (before + u * (after - before)) / after.max(axis=1, keepdims=True)
-            return aps + self._charge(p, rank) <= q
-        charge = raps_penalty(np.arange(1, p.shape[1] + 1), self.penalty, self.free_classes)
-        edge = _fast_aps.edge_of_set(p, q, charge)
-        return p >= np.where(self.scores(p, edge, u) <= q, edge, np.nextafter(edge, 2))
-
-    def allowing_for_rounding(self, q: Floats) -> Floats:
-        """Raise q so that a row tied with it stays in, even if it comes back as float32.
-
-        Without a penalty, scores crowd just below 1, and the allowance must shrink there.
-        """
-        return q + (SINGLE if self.penalty else np.clip(np.abs(1 - q) / 1000, 4e-15, SINGLE))
-
-
-class SplitConformalClassifier(ScoredPredictor):
+class SplitConformalClassifier(ConformalPredictor):
     r"""Sets of classes that hold the true class with probability at least :math:`1 - \alpha`.
 
     The set is :math:`C(x) = \{y : s(x, y) \le \hat q\}`, where :math:`\hat q` is the
     :func:`conformal_quantile` of the calibration scores. The calibration rows and the test row
     must be exchangeable, and unseen in training. A set may be empty.
 
-    A row's set depends only on its probabilities. It is the same alone or in a batch, in float32
-    or float64, and from a pickled copy, and sets are nested in alpha. ``alpha`` can be set after
-    calibration. To change any other setting, set it and calibrate again.
+    APS and RAPS draw a new u for each row in each call, so asking again can give another set.
+    ``alpha`` can be set after calibration. To change any other setting, set it and calibrate again.
 
     Parameters
     ----------
@@ -121,15 +74,23 @@ class SplitConformalClassifier(ScoredPredictor):
     by_class : bool
         Give each class its own threshold, so that the guarantee holds for each true class.
     randomized : bool
-        If false, APS and RAPS use u = 1. The guarantee still holds.
+        If false, APS and RAPS use u = 1, and a row always gets the same set. The guarantee still
+        holds, but coverage is less even, and too high where scores tie.
     penalty : float
         The RAPS charge per place.
     free_classes : int
         How many of the likeliest classes RAPS does not charge for.
-    seed : int or None
-        Fixes how u is read from a row's probabilities. Equal rows, as a tree gives, therefore
-        share one u. The guarantee still holds, but coverage is uneven, and :meth:`calibrate`
-        warns of it: pass ``uniforms`` of your own.
+    seed : int, optional
+        Repeats a run: after :meth:`calibrate`, the same calls give the same sets. A pickled or
+        copied predictor draws new numbers, so a service may load it for each request.
+    classes : list, optional
+        The class of each column, as in scikit-learn's ``model.classes_``. For one column it is
+        (negative, positive). Labels are then these names, and so are the members of a set.
+
+    Attributes
+    ----------
+    cal_scores : array of shape (n,)
+        The score of each calibration row. None before calibration.
 
     Examples
     --------
@@ -141,8 +102,6 @@ class SplitConformalClassifier(ScoredPredictor):
     [[0], [0, 2]]
     """
 
-    _SETTINGS = ("score", "by_class", "randomized", "penalty", "free_classes", "seed")
-
     def __init__(
         self,
         alpha: float = 0.1,
@@ -152,41 +111,15 @@ class SplitConformalClassifier(ScoredPredictor):
         randomized: bool = True,
         penalty: float = 0.01,
         free_classes: int = 1,
-        seed: int | None = 0,
+        seed: int | None = None,
+        classes: ArrayLike | None = None,
     ) -> None:
         super().__init__(alpha)
         self.score, self.by_class, self.randomized = score, by_class, randomized
         self.penalty, self.free_classes, self.seed = penalty, free_classes, seed
-        self._new_scorer()  # checks the settings
-
-    def __repr__(self) -> str:
-        return f"SplitConformalClassifier(alpha={self.alpha}, score={self.score!r})"
-
-    @property
-    def threshold(self) -> float | None:
-        """The one threshold. None before calibration, and with groups, weights or ``by_class``."""
-        return self._core.threshold
-
-    @property
-    def thresholds(self) -> dict[Hashable, float]:
-        """The threshold of each group, each class, or each (group, class) pair."""
-        return self._core.thresholds
-
-    @property
-    def cal_scores(self) -> Floats | None:
-        """The score of each calibration row's true class."""
-        return self._core.cal_scores
-
-    def _new_scorer(self) -> Scorer:
-        name = check.one_of(self.score, "score", ("lac", "aps", "raps"))
-        penalty = check.as_number(self.penalty, "penalty")
-        if penalty < 0:
-            raise ValueError(f"penalty must be zero or more, but is {penalty}.")
-        free_classes = check.as_count(self.free_classes, "free_classes", minimum=0)
-        seed = None if self.seed is None else check.as_count(self.seed, "seed", minimum=0)
-        random = self.randomized and name != "lac"
-        frequency = np.random.default_rng(seed).uniform(200, 400) if random else None
-        return Scorer(name, penalty if name == "raps" else 0, free_classes, frequency)
+        self.classes = check.as_classes(classes)
+        self._rng: np.random.Generator | None = None
+        self._checked_settings()
 
     def calibrate(
         self,
@@ -204,34 +137,51 @@ class SplitConformalClassifier(ScoredPredictor):
         cal_probs : array of shape (n, K) or (n,)
             The probability of every class, or of class 1 out of two.
         cal_labels : array of shape (n,)
-            The true class indices.
+            The true classes: column numbers, or the names in ``classes``.
         groups, weights : array of shape (n,), optional
             As in :meth:`SplitConformal.calibrate`. A group that is too small or unseen gets
             every class, and a :class:`SmallCalibrationWarning`.
         uniforms : array of shape (n,), optional
-            Each row's u for APS and RAPS, drawn afresh or tied to the case, not to its forecast.
+            Each row's u for APS and RAPS, in place of a new draw. Draw one for each case and store
+            it, and that case always gets the same set.
         """
-        probs = check.as_class_probabilities(cal_probs, "cal_probs")
-        n_classes = probs.shape[1]
-        y = check.as_labels(cal_labels, "cal_labels", n_classes)
-        check.same_length(cal_probs=probs, cal_labels=y)
-
-        scorer, p_y = self._new_scorer(), probs[np.arange(len(y)), y, None]
-        u = _uniforms(scorer, probs, uniforms)
-        if scorer.frequency and uniforms is None:
-            _warn_of_equal_rows(probs)
-        scores = [scorer.scores(probs[i], p_y[i], u[i]) for i in row_blocks(*probs.shape)]
-        self._core = SplitConformal(self.alpha).calibrate(
-            np.concatenate(scores),
-            groups=groups,
-            weights=weights,
-            labels=y if self.by_class else None,
-            n_classes=n_classes if self.by_class else None,
-        )
-        self._scorer, self._own_uniforms = scorer, uniforms is not None
-        self._n_columns = check.n_columns(cal_probs)
-        self._settings = {name: getattr(self, name) for name in self._SETTINGS}
+        settings = self._checked_settings()
+        y, p = check.as_class_forecast(cal_labels, cal_probs, self.classes, CAL)
+        # A spawned stream, as the caller may have drawn these very labels from the same seed.
+        rng = np.random.default_rng(self.seed).spawn(1)[0]
+        u = self._uniforms(p, uniforms, rng)
+        scores = np.concatenate([self._scores(p[i], y[i], u[i]) for i in row_blocks(*p.shape)])
+        by_class = (self.classes or [*range(p.shape[1])], y) if self.by_class else None
+        self._calibrate(scores, groups, weights, by_class)
+        self._settings, self._n_columns = settings, check.n_columns(cal_probs)
+        self._rng = None if self.seed is None else rng
         return self
+
+    def _scores(self, p: Floats, y: Ints, u: Floats) -> Floats:
+        """The score of each row's class y."""
+        rows = np.arange(len(y))
+        if self.score == "lac":
+            return lac_score(p[rows, y])
+        n_likelier = np.count_nonzero(p > p[rows, y, None], axis=1)
+        return self._ranked_scores(np.sort(p)[:, ::-1], u)[rows, n_likelier]
+
+    def _ranked_scores(self, falling: Floats, u: Floats) -> Floats:
+        """The APS or RAPS score of every class, from the likeliest down."""
+        s = aps_score(falling, u)
+        if self.score == "raps":
+            s += raps_penalty(falling, self.penalty, self.free_classes)
+        s[falling == 0] += 1e-6  # or it would tie with the last class that is possible
+        return s
+
+    def _sets(self, p: Floats, u: Floats, q: Floats) -> Bools:
+        """Which classes score at most q, which has one column or one for each class."""
+        if self.score == "lac":
+            return lac_score(p) <= q
+        falling = np.sort(p)[:, ::-1]
+        s = self._ranked_scores(falling, u)
+        if self.by_class:
+            return np.take_along_axis(s, np.argsort(np.argsort(-p)), axis=1) <= q
+        return p >= np.min(falling, axis=1, where=s <= q, initial=np.inf, keepdims=True)
 
     def predict_mask(
         self,
@@ -243,19 +193,19 @@ class SplitConformalClassifier(ScoredPredictor):
     ) -> Bools:
         """Booleans of shape (n, K), true where a class is in a row's set.
 
-        Pass the test rows' ``groups``, ``weights`` or ``uniforms`` if :meth:`calibrate` had them.
+        Pass the test rows' ``groups`` or ``weights`` if :meth:`calibrate` had them.
         """
         check.fitted(self.cal_scores, "calibrate")
-        if changed := [name for name, was in self._settings.items() if getattr(self, name) != was]:
+        now = self._checked_settings()
+        if changed := [name for name in SETTINGS if now[name] != self._settings[name]]:
             raise RuntimeError(f"{changed[0]} was changed after calibration. Calibrate again.")
-        require_at_both_ends("uniforms", self._own_uniforms, uniforms is not None)
-        probs = check.as_class_probabilities(test_probs, "test_probs")
+        p = check.as_class_probabilities(test_probs, "test_probs", self.classes)
         check.require_columns(test_probs, "test_probs", self._n_columns, probabilities=True)
-        q_hat = self._core.threshold_for(len(probs), groups=groups, weights=weights)
-        u, mask = _uniforms(self._scorer, probs, uniforms), np.empty(probs.shape, dtype=bool)
-        for i in row_blocks(*probs.shape):
-            q = self._scorer.allowing_for_rounding(q_hat[i])
-            mask[i] = self._scorer.sets(probs[i], u[i], q)
+        q_hat = self.threshold_for(len(p), groups=groups, weights=weights)
+        u = self._uniforms(p, uniforms, self._rng or np.random.default_rng())
+        mask = np.empty(p.shape, dtype=bool)
+        for i in row_blocks(*p.shape):
+            mask[i] = self._sets(p[i], u[i], self._allowing_for_rounding(q_hat[i]))
         return mask
 
     def predict_sets(
@@ -265,10 +215,11 @@ class SplitConformalClassifier(ScoredPredictor):
         groups: ArrayLike | None = None,
         weights: ArrayLike | None = None,
         uniforms: ArrayLike | None = None,
-    ) -> list[list[int]]:
-        """The sets of :meth:`predict_mask`, each as a list of class indices."""
+    ) -> list[list[Hashable]]:
+        """The sets of :meth:`predict_mask`, each as a list of classes."""
         mask = self.predict_mask(test_probs, groups=groups, weights=weights, uniforms=uniforms)
-        return [np.flatnonzero(row).tolist() for row in mask]
+        names = self.classes or range(mask.shape[1])
+        return [[names[k] for k in np.flatnonzero(row)] for row in mask]
 
     def evaluate_coverage(
         self,
@@ -284,9 +235,8 @@ class SplitConformalClassifier(ScoredPredictor):
         The keys are ``empirical_coverage``, ``target_coverage``, ``mean_set_size``,
         ``median_set_size``, ``max_set_size``, ``empty_sets``, ``singleton_sets`` and ``n_test``.
         """
+        y, _ = check.as_class_forecast(test_labels, test_probs, self.classes, TEST)
         mask = self.predict_mask(test_probs, groups=groups, weights=weights, uniforms=uniforms)
-        y = check.as_labels(test_labels, "test_labels", mask.shape[1])
-        check.same_length(test_probs=mask, test_labels=y)
         metrics = PredictionSetEvaluator(mask, y).overall_metrics()
         sizes = ["mean_set_size", "median_set_size", "max_set_size", "empty_sets", "singleton_sets"]
         return {
@@ -296,28 +246,40 @@ class SplitConformalClassifier(ScoredPredictor):
             "n_test": len(y),
         }
 
+    def _uniforms(self, p: Floats, given: ArrayLike | None, rng: np.random.Generator) -> Floats:
+        """Each row's u, shape (n, 1)."""
+        random = self.randomized and self.score != "lac"
+        if given is None:
+            return rng.random((len(p), 1)) if random else np.ones((len(p), 1))
+        if not random:
+            raise ValueError("uniforms are used only by randomised APS and RAPS. Leave them out.")
+        u = check.as_fractions(given, "uniforms", advice="Use rng.random(n).")
+        u = check.as_vector(u, "uniforms")
+        check.same_length(probs=p, uniforms=u)
+        return u[:, None]
 
-def _uniforms(scorer: Scorer, probs: Floats, given: ArrayLike | None) -> Floats:
-    """Each row's u, shape (n, 1)."""
-    if given is None:
-        blocks = [scorer.uniforms(probs[i]) for i in row_blocks(*probs.shape)]
-        return np.concatenate(blocks)[:, None]
-    if scorer.frequency is None:
-        raise ValueError("uniforms are used only by randomised APS and RAPS. Leave them out.")
-    u = check.as_vector(
-        check.as_fractions(given, "uniforms", advice="Use rng.random(n)."), "uniforms"
-    )
-    check.same_length(probs=probs, uniforms=u)
-    return u[:, None]
+    def _allowing_for_rounding(self, q: Floats) -> Floats:
+        """Raise q so that a row tied with it stays in, even if it comes back as float32.
 
+        Without a penalty, scores crowd just below 1, and the allowance must shrink there.
+        """
+        if self.score == "raps" and self.penalty:
+            return q + SINGLE
+        return q + np.maximum(np.minimum(np.abs(1 - q) / 1000, SINGLE), 4e-15)
 
-def _warn_of_equal_rows(probs: Floats) -> None:
-    """Rows that are sure of one class do not count: their u is 0, and they keep that class."""
-    spread = np.concatenate([_spread(probs[i]) for i in row_blocks(*probs.shape)])
-    most = np.unique(spread[spread > 1e-3], return_counts=True)[1].max(initial=0)
-    if most >= max(20, len(probs) / 10):
-        check.warn(
-            f"{most} of {len(probs)} rows have the same probabilities, so they share one u and "
-            "get one set. The guarantee holds, but coverage will be uneven. To even it out, pass "
-            "uniforms=rng.random(n) here and when predicting."
-        )
+    def _checked_settings(self) -> dict[str, Any]:
+        check.one_of(self.score, "score", ("lac", "aps", "raps"))
+        if check.as_number(self.penalty, "penalty") < 0:
+            raise ValueError(f"penalty must be zero or more, but is {self.penalty}.")
+        check.as_count(self.free_classes, "free_classes", minimum=0)
+        if self.seed is not None:
+            check.as_count(self.seed, "seed", minimum=0)
+        self.classes = check.as_classes(self.classes)
+        return {name: getattr(self, name) for name in SETTINGS}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy gets no generator, or every copy would draw the same numbers."""
+        return vars(self) | {"_rng": None}
+
+    def __repr__(self) -> str:
+        return f"SplitConformalClassifier(alpha={self.alpha}, score={self.score!r})"

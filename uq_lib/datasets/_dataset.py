@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
 
 if TYPE_CHECKING:
     import pandas as pd

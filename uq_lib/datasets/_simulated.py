@@ -10,8 +10,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 from uq_lib.datasets._dataset import Dataset, from_tables, seeded_generator
 
 Columns = Mapping[str, NDArray[Any]]

@@ -1,5 +1,8 @@
 """Acting on uncertainty, and judging a model by the decisions it leads to."""
 
+from importlib import import_module
+from typing import Any
+
 from uq_lib.decisions.abstention import AbstentionPolicy
 from uq_lib.decisions.acquisition import (
     LearningCurves,
@@ -7,7 +10,6 @@ from uq_lib.decisions.acquisition import (
     active_learning_curves,
 )
 from uq_lib.decisions.comparison import (
-    ModelComparison,
     RankAlignment,
     UtilityDifference,
     rank_alignment,
@@ -52,3 +54,10 @@ __all__ = [
     "utility_by_row",
     "utility_difference",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """``ModelComparison`` writes a report, so its code is with the audit. No method uses it."""
+    if name == "ModelComparison":
+        return import_module("uq_lib.auditing.comparison.models").ModelComparison
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,41 +5,40 @@ on those rows.
 """
 
 import math
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Bools, Floats, Ints
-from uq_lib._rounding import SINGLE, at_most
+from uq_lib import _inputs as check
+from uq_lib._inputs import Bools, Floats, Ints
+from uq_lib._inputs.rounding import SINGLE, at_most
 from uq_lib._stats import clopper_pearson
 
 
-def is_correct(predictions: ArrayLike, true_labels: ArrayLike) -> Bools:
+def is_correct(
+    predictions: ArrayLike, true_labels: ArrayLike, classes: ArrayLike | None = None
+) -> Bools:
     """Whether the most probable class occurred. A tie goes to the lowest class index."""
-    probs = check.as_unit_array(predictions, "predictions")
+    probs, names = check.as_unit_array(predictions, "predictions"), check.as_classes(classes)
+    check.require_classes(predictions, "predictions", names)
     if probs.ndim == 2 and probs.shape[1] > 1:
         check.require_rows_sum_to_one(probs, "predictions")
         guess, n_classes = probs.argmax(axis=1), probs.shape[1]
     else:
         guess, n_classes = check.as_vector(probs, "predictions") > 0.5, 2
-    y = check.as_labels(true_labels, "true_labels", n_classes)
+    y = check.as_labels(true_labels, "true_labels", n_classes, names)
     check.same_length(predictions=guess, true_labels=y)
     return np.asarray(guess == y)
 
 
-def _ranked(
-    predictions: ArrayLike, true_labels: ArrayLike, uncertainties: ArrayLike
-) -> tuple[Floats, Ints]:
+def _ranked(correct: Bools, uncertainties: ArrayLike) -> tuple[Floats, Ints]:
     """The uncertainties in rising order, and how many of the first 1, 2, ... rows are right.
 
     Within a run of ties, only the count at the end of the run has a meaning.
     """
-    correct = is_correct(predictions, true_labels)
     u = check.as_vector(uncertainties, "uncertainties")
     check.same_length(predictions=correct, uncertainties=u)
     # Sorting values is much faster than argsort, which jumps about in memory.
@@ -80,6 +79,9 @@ class AbstentionPolicy:
     uncertainty_type : str
         A note of what was measured, such as ``"entropy"``, ``"std"`` or ``"mi"``. It changes no
         result.
+    classes : list, optional
+        The class of each column of ``predictions``. Labels are then these names. The methods that
+        are called on the class take ``classes`` too.
 
     Examples
     --------
@@ -89,8 +91,10 @@ class AbstentionPolicy:
 
     uncertainty_threshold: float
     uncertainty_type: str = "entropy"
+    classes: Any = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
+        self.classes = check.as_classes(self.classes)
         threshold = self.uncertainty_threshold
         if not (isinstance(threshold, Real) and math.isinf(threshold)):
             threshold = check.as_number(threshold, "uncertainty_threshold")
@@ -128,7 +132,7 @@ class AbstentionPolicy:
             are NaN.
         """
         decision = self.decide(predictions, uncertainties)
-        correct = is_correct(predictions, true_labels)[decision["accepted_mask"]]
+        correct = is_correct(predictions, true_labels, self.classes)[decision["accepted_mask"]]
         accuracy, (low, high) = math.nan, np.full(2, math.nan)
         if len(correct):
             accuracy = float(correct.mean())
@@ -147,6 +151,8 @@ class AbstentionPolicy:
         true_labels: ArrayLike,
         uncertainties: ArrayLike,
         n_thresholds: int | None = None,
+        *,
+        classes: ArrayLike | None = None,
     ) -> dict[str, Floats]:
         """Accuracy against coverage, with one point for each distinct uncertainty.
 
@@ -164,7 +170,7 @@ class AbstentionPolicy:
         {'coverages': array([0.25, 0.5 , 1.  ]), 'accuracies': array([1.  , 1.  , 0.75]),
          'thresholds': array([1., 2., 3.])}
         """
-        u, n_right = _ranked(predictions, true_labels, uncertainties)
+        u, n_right = _ranked(is_correct(predictions, true_labels, classes), uncertainties)
         last = _ends_of_ties(u)
         if n_thresholds is not None:
             n_points = min(check.as_count(n_thresholds, "n_thresholds"), len(last))
@@ -178,7 +184,11 @@ class AbstentionPolicy:
 
     @staticmethod
     def accuracy_coverage_area(
-        predictions: ArrayLike, true_labels: ArrayLike, uncertainties: ArrayLike
+        predictions: ArrayLike,
+        true_labels: ArrayLike,
+        uncertainties: ArrayLike,
+        *,
+        classes: ArrayLike | None = None,
     ) -> float:
         """The area under the curve: the accuracy of the k surest rows, averaged over k = 1 ... n.
 
@@ -190,15 +200,18 @@ class AbstentionPolicy:
         >>> AbstentionPolicy.accuracy_coverage_area([1, 1], [1, 0], [0.1, 0.2])
         0.75
         """
-        u, n_right = _ranked(predictions, true_labels, uncertainties)
+        u, n_right = _ranked(is_correct(predictions, true_labels, classes), uncertainties)
         last, k = _ends_of_ties(u), np.arange(1.0, len(u) + 1)
-        if len(last) == len(u):
-            return float(np.mean(n_right / k))
         return float(np.mean(np.interp(k, np.append(0, k[last]), np.append(0, n_right[last])) / k))
 
     @classmethod
     def for_coverage(
-        cls, uncertainties: ArrayLike, coverage: float, *, uncertainty_type: str = "entropy"
+        cls,
+        uncertainties: ArrayLike,
+        coverage: float,
+        *,
+        uncertainty_type: str = "entropy",
+        classes: ArrayLike | None = None,
     ) -> "AbstentionPolicy":
         """The strictest policy that answers at least this share of these rows.
 
@@ -210,7 +223,7 @@ class AbstentionPolicy:
         u = np.append(-np.inf, np.sort(check.as_vector(uncertainties, "uncertainties")))
         target = check.as_fraction(coverage, "coverage", closed=True)
         shares = np.arange(len(u)) / (len(u) - 1)
-        return cls(u[np.searchsorted(shares, target)], uncertainty_type)
+        return cls(u[np.searchsorted(shares, target)], uncertainty_type, classes=classes)
 
     @classmethod
     def for_accuracy(
@@ -221,6 +234,7 @@ class AbstentionPolicy:
         accuracy: float,
         *,
         uncertainty_type: str = "entropy",
+        classes: ArrayLike | None = None,
     ) -> "AbstentionPolicy":
         """The policy of largest coverage that reaches this accuracy on these held-out rows.
 
@@ -234,15 +248,16 @@ class AbstentionPolicy:
         AbstentionPolicy(uncertainty_threshold=4.0, uncertainty_type='entropy')
         """
         target = check.as_fraction(accuracy, "accuracy", closed=True)
-        curve = cls.accuracy_coverage_curve(predictions, true_labels, uncertainties)
+        curve = cls.accuracy_coverage_curve(
+            predictions, true_labels, uncertainties, classes=classes
+        )
         reached = curve["thresholds"][curve["accuracies"] >= target]
         if not len(reached):
-            warnings.warn(
+            check.warn(
                 f"No threshold reaches an accuracy of {target:g}: the best is "
                 f"{curve['accuracies'].max():.3g}. This policy abstains on every row.",
-                stacklevel=2,
             )
-        return cls(reached.max(initial=-np.inf), uncertainty_type)
+        return cls(reached.max(initial=-np.inf), uncertainty_type, classes=classes)
 
     @classmethod
     def with_risk_guarantee(
@@ -255,6 +270,7 @@ class AbstentionPolicy:
         delta: float = 0.05,
         n_candidates: int = 20,
         uncertainty_type: str = "entropy",
+        classes: ArrayLike | None = None,
     ) -> "AbstentionPolicy":
         r"""A policy whose true error rate on the rows it answers is at most ``max_risk``.
 
@@ -277,7 +293,7 @@ class AbstentionPolicy:
             The accepted chance that these rows mislead.
         n_candidates : int
             :math:`J`. More give finer steps of coverage, but looser bounds.
-        uncertainty_type : str
+        uncertainty_type, classes
             Passed on to the policy.
 
         Examples
@@ -288,15 +304,16 @@ class AbstentionPolicy:
         0.6
         """
         max_risk, delta = check.as_fraction(max_risk, "max_risk"), check.as_fraction(delta, "delta")
-        u, n_right = _ranked(predictions, true_labels, uncertainties)
+        u, n_right = _ranked(is_correct(predictions, true_labels, classes), uncertainties)
         n_tests = min(check.as_count(n_candidates, "n_candidates"), len(u))
         thresholds, bounds = _risk_bounds(u, n_right, delta, n_tests)
         if bounds.min() > max_risk:
             needed = math.ceil(math.log(delta / n_candidates) / math.log1p(-max_risk))
-            warnings.warn(
+            check.warn(
                 f"No threshold can guarantee a risk of {max_risk:g}: the lowest bound from these "
                 f"{len(u)} rows is {bounds.min():.3g}, and even with no errors {needed} accepted "
                 "rows are needed. This policy abstains on every row. Raise max_risk, or add rows.",
-                stacklevel=2,
             )
-        return cls(thresholds[bounds <= max_risk].max(initial=-np.inf), uncertainty_type)
+        return cls(
+            thresholds[bounds <= max_risk].max(initial=-np.inf), uncertainty_type, classes=classes
+        )

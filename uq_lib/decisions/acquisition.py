@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
 from uq_lib.decisions.abstention import is_correct
 from uq_lib.uncertainty import entropy_split
 

@@ -12,9 +12,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats, Ints
-from uq_lib._rounding import tie_allowance
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats, Ints
+from uq_lib._inputs.rounding import tie_allowance
 
 COST_ADVICE = "A cost ratio is C_FP / (C_FP + C_FN): see bayes_threshold."
 

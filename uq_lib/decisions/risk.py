@@ -1,14 +1,13 @@
 """One report of risks, intervals and uncertainties, for the people who must act on them."""
 
-import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from uq_lib import _checks as check
-from uq_lib._checks import Bools, Floats
-from uq_lib._rounding import at_most, tie_allowance, to_double
+from uq_lib import _inputs as check
+from uq_lib._inputs import Bools, Floats
+from uq_lib._inputs.rounding import at_most, tie_allowance, to_double
 from uq_lib._stats import widths
 from uq_lib.conformal import conformal_quantile
 
@@ -113,10 +112,9 @@ class RiskAssessmentReport:
             return ~at_most(self.epistemic_uncertainty, check.as_number(threshold, "threshold"))
         if self.epistemic_threshold is not None:
             return ~at_most(self.epistemic_uncertainty, self.epistemic_threshold)
-        warnings.warn(
+        check.warn(
             f"With no threshold and no reference_epistemic, the top {self.flag_rate:.0%} of these "
             "rows is flagged, however familiar or strange they are. Pass one of the two.",
-            stacklevel=2,
         )
         own_quantile = np.quantile(self.epistemic_uncertainty, 1 - self.flag_rate)
         return np.asarray(self.epistemic_uncertainty > own_quantile)

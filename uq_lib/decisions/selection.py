@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib._rounding import TIE
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
+from uq_lib._inputs.rounding import TIE
 from uq_lib.decisions.priors import CostPrior, as_prior
 
 

@@ -7,10 +7,10 @@ when :math:`p > c`. Utility is minus the mean cost: higher is better, and 0 is p
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib._blocks import row_blocks
-from uq_lib._checks import Bools, Floats, Ints
-from uq_lib._rounding import tie_allowance
+from uq_lib._inputs import Bools, Floats, Ints
+from uq_lib._inputs.rounding import tie_allowance
 from uq_lib.decisions.priors import CostPrior, as_costs, as_prior
 
 

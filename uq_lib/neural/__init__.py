@@ -6,7 +6,7 @@ except ModuleNotFoundError as error:
     if error.name != "torch":
         raise
     raise ImportError(
-        "uq_lib.neural needs PyTorch, which is not installed. Run: pip install torch tqdm. "
+        "uq_lib.neural needs PyTorch, which is not installed. Run: pip install torch. "
         "The rest of uq_lib works without it."
     ) from error
 
@@ -18,9 +18,8 @@ from uq_lib.neural.ensembles import (
     train_ensemble,
     train_heteroscedastic_ensemble,
 )
-from uq_lib.neural.laplace import LaplaceClassifier, LaplaceRegressor
+from uq_lib.neural.last_layer_laplace import LaplaceClassifier, LaplaceRegressor
 from uq_lib.neural.training import train_classifier, train_regressor
-from uq_lib.uncertainty import MemberPredictor as MemberPredictor
 
 __all__ = [
     "DeepEnsemblePredictor",

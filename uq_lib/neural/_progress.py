@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from importlib.util import find_spec
 
 QUIET_SECONDS = 0.5  # work that ends sooner never shows a bar
 
 
 def with_progress(steps: range, unit: str) -> Iterable[int]:
     """Count through ``steps`` under a progress bar. ``UQ_LIB_PROGRESS=0`` turns the bar off."""
-    if os.environ.get("UQ_LIB_PROGRESS") == "0" or find_spec("tqdm") is None:
+    if os.environ.get("UQ_LIB_PROGRESS") == "0":
         return steps
     from tqdm.auto import tqdm
 

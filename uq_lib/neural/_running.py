@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
-from uq_lib.neural._state import CPU, Seeded, predicting
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
+from uq_lib.neural._state import CPU, predicting, seeded
 from uq_lib.neural.networks import Standardize
 
 BATCH_SIZE = 1024
@@ -50,10 +51,11 @@ def _unpack(model: nn.Module, x: Any) -> tuple[dict[Any, Any], Callable[[dict[An
     if isinstance(x, Mapping):
         return dict(x), (lambda batch: model(**batch)) if _accepts(model, **x) else model
     if isinstance(x, tuple) and all(np.ndim(v) and hasattr(v, "shape") for v in x):
-        if _accepts(model, *x) and any(len(x) > 1 or v.ndim > 1 for v in x):
+        if _accepts(model, *x):
             return dict(enumerate(x)), lambda batch: model(*batch.values())
-        if len({v.shape for v in x}) > 1:  # so these are not the rows of one input
-            return dict(enumerate(x)), lambda batch: model(tuple(batch.values()))
+        return dict(enumerate(x)), lambda batch: model(tuple(batch.values()))
+    if isinstance(x, DataLoader):
+        raise ValueError("Only Laplace takes a DataLoader. Loop over it, and pass each batch.")
     return {None: x}, lambda batch: model(batch[None])
 
 
@@ -106,7 +108,7 @@ class Forward:
     def _first_that_runs(self, choices: list[dict[Any, Tensor]]) -> dict[Any, Tensor]:
         """Only the model knows which types it takes, so try them on two rows."""
         errors = []
-        with Seeded(0, self.device), predicting(self.model, training=dropout_layers(self.model)):
+        with seeded(0, self.device), predicting(self.model, training=dropout_layers(self.model)):
             for inputs in choices:
                 try:
                     self._run(inputs, slice(min(2, self.batch_size)))
@@ -149,10 +151,10 @@ class Forward:
         outputs = [self._predictions(self._run(self.inputs, b), b.stop - b.start) for b in batches]
         return check.as_array(torch.cat(outputs), "The model's output", allow_infinite=self.logits)
 
-    def evaluate(self) -> Floats:
+    def evaluate(self, first: int | None = None) -> Floats:
         """One pass in evaluation mode."""
-        with Seeded(0, self.device), predicting(self.model):
-            return self()
+        with seeded(0, self.device), predicting(self.model):
+            return self(first)
 
 
 def predict_logits(
@@ -166,8 +168,8 @@ def predict_logits(
         Any classifier that outputs logits, such as one from :func:`train_classifier`.
     X : array or tensor of shape (n, ...), or a dict or tuple of them
         The inputs, which are moved to the model's device and precision. A dict, such as the padded
-        output of a Hugging Face tokenizer, holds arguments by name, and a tuple in order. Whole
-        numbers and booleans become floats if the model needs floats.
+        output of a Hugging Face tokenizer, holds arguments by name, and a tuple of arrays in order.
+        Whole numbers and booleans become floats if the model needs floats.
     batch_size : int
         How many rows go through the model at once. Lower it if a large model runs out of memory.
     output : str, int or function, optional

@@ -1,12 +1,12 @@
 """Borrow a model's modes and torch's random generators, and hand them back as they were."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import torch
 from torch import nn
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 
 CPU = torch.device("cpu")
 
@@ -18,24 +18,30 @@ def as_seed(seed: int) -> int:
     return int(seed)
 
 
-class Seeded:
-    """Random numbers of our own inside a ``with`` block. A later block goes on from the last."""
+def generators(seed: int, device: torch.device = CPU) -> list[torch.Generator]:
+    """One for the CPU, and one for the device if it has its own."""
+    devices = [CPU] if device.type in ("cpu", "meta") else [CPU, device]
+    return [torch.Generator(d).manual_seed(as_seed(seed)) for d in devices]
 
-    def __init__(self, seed: int, device: torch.device = CPU) -> None:
-        devices = [CPU] if device.type in ("cpu", "meta") else [CPU, device]
-        self.states = {
-            d: torch.Generator(d).manual_seed(as_seed(seed)).get_state() for d in devices
-        }
 
-    def _swap(self, *_: object) -> None:
-        for device, state in self.states.items():
-            owner, where = (
-                (torch, []) if device == CPU else (torch.get_device_module(device), [device])
-            )
-            self.states[device] = owner.get_rng_state(*where)
-            owner.set_rng_state(state, *where)
+@contextmanager
+def drawing_from(own: list[torch.Generator]) -> Iterator[None]:
+    """Inside the block, torch draws from these generators. A later block goes on from there."""
+    cpu, *others = own
+    devices, kind = [g.device for g in others], own[-1].device.type
+    with torch.random.fork_rng(devices, device_type=kind):
+        torch.set_rng_state(cpu.get_state())
+        for g in others:
+            torch.get_device_module(kind).set_rng_state(g.get_state(), g.device)
+        yield
+        cpu.set_state(torch.get_rng_state())
+        for g in others:
+            g.set_state(torch.get_device_module(kind).get_rng_state(g.device))
 
-    __enter__ = __exit__ = _swap
+
+def seeded(seed: int, device: torch.device = CPU) -> AbstractContextManager[None]:
+    """Inside the block, torch draws from this seed."""
+    return drawing_from(generators(seed, device))
 
 
 @contextmanager

@@ -19,19 +19,30 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 from uq_lib.neural._running import BATCH_SIZE, Forward, Output, dropout_layers, require_module
-from uq_lib.neural._state import Seeded, as_seed, predicting, undoing_buffer_changes
+from uq_lib.neural._state import (
+    as_seed,
+    drawing_from,
+    generators,
+    predicting,
+    seeded,
+    undoing_buffer_changes,
+)
 from uq_lib.uncertainty import MemberPredictor
 
 
 def _passes(forward: Forward, M: int, seed: int) -> Iterator[Floats]:
     """Yield p(y | x, θ_m) for m = 1, ..., M. Between passes the model is as it was found."""
-    model, masks = forward.model, Seeded(seed, forward.device)
+    model, masks = forward.model, generators(seed, forward.device)
     dropout_on = _layers_to_switch_on(forward)
     for _ in range(M):
-        with masks, predicting(model, training=dropout_on), undoing_buffer_changes(model):
+        with (
+            drawing_from(masks),
+            predicting(model, training=dropout_on),
+            undoing_buffer_changes(model),
+        ):
             p_m = forward()
         yield p_m
 
@@ -99,7 +110,7 @@ def _layers_to_switch_on(forward: Forward) -> set[nn.Module]:
     """
     model = forward.model
     layers = {m for m in model.modules() if not (hasattr(m, "running_mean") or type(m) is nn.RReLU)}
-    with Seeded(0, forward.device):
+    with seeded(0, forward.device):
         with predicting(model):
             forward(first=2)  # lets lazy layers and caches fill
         with predicting(model, training=layers), undoing_buffer_changes(model) as learning:

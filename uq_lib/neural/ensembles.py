@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from torch import nn
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 from uq_lib.neural._progress import with_progress
 from uq_lib.neural._running import BATCH_SIZE, Forward, Output, require_module
 from uq_lib.neural._state import as_seed

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 
 MIN_VARIANCE = 1e-6
 FAR = 1e4  # this many standard deviations from zero, float32 blurs a thousandth of one

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn import functional
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 from uq_lib.neural._progress import with_progress
-from uq_lib.neural._state import Seeded, predicting
+from uq_lib.neural._state import predicting, seeded
 from uq_lib.neural.networks import GaussianHead, perceptron, relative_variance
 
 
@@ -149,7 +149,7 @@ def train_classifier(
     features = _as_features(X)
     n_classes = _count_classes(y) if n_classes is None else n_classes
     labels = check.as_labels(y, "y", check.as_count(n_classes, "n_classes", minimum=2))
-    with Seeded(seed):
+    with seeded(seed):
         model = perceptron(features, hidden, 1 if n_classes == 2 else n_classes, dropout)
         _fit(
             model,
@@ -210,7 +210,7 @@ def train_regressor(
     """
     features, outcomes = _as_features(X), check.as_vector(y, "y")
     head = GaussianHead(outcomes)
-    with Seeded(seed):
+    with seeded(seed):
         body = perceptron(features, hidden, 2, dropout)
         _fit(
             body,

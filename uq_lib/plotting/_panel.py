@@ -15,8 +15,8 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from uq_lib import _checks as check
-from uq_lib._checks import Floats
+from uq_lib import _inputs as check
+from uq_lib._inputs import Floats
 from uq_lib.plotting import _render
 from uq_lib.plotting.figures import draw_legend
 from uq_lib.plotting.marks import Heatmap, Mark

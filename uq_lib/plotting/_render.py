@@ -70,11 +70,13 @@ def _tidy(element: Element, prefix: str) -> None:
             value = re.sub(r"'DejaVu Sans'[^;]*", "'DejaVu Sans', Verdana, sans-serif", value)
         attributes[key] = value
     if "fill: #" in attributes.get("style", ""):
-        attributes["style"] = re.sub(r"(?<!stroke-)opacity: ([\d.]+)", _coats, attributes["style"])
+        attributes["style"] = re.sub(
+            r"(?<!stroke-)opacity: ([\d.]+)", _stronger_when_dark, attributes["style"]
+        )
     element.attrib = attributes
 
 
-def _coats(opacity: re.Match[str]) -> str:
+def _stronger_when_dark(opacity: re.Match[str]) -> str:
     """Let a dark page strengthen a see-through fill: ``--uq-coats: 1`` paints it once more."""
     a = float(opacity[1])
     return f"opacity: calc({a:g} + {a * (1 - a):.2g}*var(--uq-coats, 0))"

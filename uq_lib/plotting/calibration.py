@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 from matplotlib.axes import Axes
 
-from uq_lib._checks import Floats, Ints
+from uq_lib._inputs import Floats, Ints
 from uq_lib.plotting.marks import Bars, Line, Mark, Points
 from uq_lib.plotting.style import BLUE, GREY, INK, axes_or_new, plain
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 
-from uq_lib._checks import Floats, Ints
+from uq_lib._inputs import Floats, Ints
 from uq_lib.plotting.style import BLUE, GREEN, GREY, ORANGE, axes_or_new
 
 # Each strategy keeps its colour and marker, whichever others are drawn beside it.

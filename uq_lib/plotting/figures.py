@@ -5,7 +5,7 @@ from typing import Any, cast
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from uq_lib import _checks as check
+from uq_lib import _inputs as check
 from uq_lib.plotting import _render
 
 

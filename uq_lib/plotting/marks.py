@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from uq_lib._checks import Floats
+from uq_lib._inputs import Floats
 from uq_lib.plotting.style import BLUE, INK
 
 FAR = 3000.0  # points; anything further off the axes than this is drawn at this distance

@@ -1,7 +1,0 @@
-"""What every report is made of: findings, sections, charts, and the page that lays them out."""
-
-from uq_lib._report.charts import Curve, IntervalChart, LineChart
-from uq_lib._report.page import Page
-from uq_lib._report.sections import Finding, Section, plain_data
-
-__all__ = ["Curve", "Finding", "IntervalChart", "LineChart", "Page", "Section", "plain_data"]

@@ -1,0 +1,1 @@
+"""The checks of a classifier. Each module asks one question of its probabilities."""

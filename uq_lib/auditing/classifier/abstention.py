@@ -1,0 +1,105 @@
+"""Does a classifier know when it is wrong?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uq_lib._inputs import Floats
+from uq_lib._stats import clopper_pearson
+from uq_lib.auditing.findings import Finding, Section
+from uq_lib.auditing.page import Curve, LineChart
+from uq_lib.auditing.page.words import between, counted, paragraphs, percent
+from uq_lib.auditing.statistics.gaps import LEVEL
+from uq_lib.auditing.statistics.rows import MIN_ROWS, ClassRows
+from uq_lib.calibration import top_label
+from uq_lib.decisions import AbstentionPolicy
+
+ANSWERED = (0.5, 0.8, 0.9, 1.0)
+CURVE_POINTS = 100
+
+
+@dataclass(frozen=True)
+class Abstention:
+    """The accuracy on each ``share`` of the rows, which have a confidence of ``cut`` or more.
+
+    At the point ``example``, ``passed_on`` is the share of each class that gets no answer.
+    """
+
+    share: Floats
+    cut: Floats
+    accuracy: Floats
+    n_errors: int
+    example: int
+    passed_on: Floats
+
+
+def check_abstention(rows: ClassRows) -> Abstention:
+    """Measure accuracy when the least confident rows are passed on."""
+    correct, confidence = top_label(rows.y, rows.probs)
+    curve = AbstentionPolicy.accuracy_coverage_curve(rows.probs, rows.y, -confidence)
+    share, cut = curve["coverages"], -curve["thresholds"]
+    i = int(np.abs(share[:-1] - 0.8).argmin()) if len(share) > 1 else 0
+    n_passed_on = np.bincount(rows.y, confidence < cut[i], rows.n_classes)
+    passed_on = n_passed_on / np.maximum(rows.class_counts, 1)
+    return Abstention(share, cut, curve["accuracies"], int(rows.n - correct.sum()), i, passed_on)
+
+
+def abstention_chart(answered: Floats, accuracy: Floats) -> LineChart:
+    return LineChart(
+        [
+            Curve("Surest first", answered, accuracy, "points" if len(answered) < 20 else "line"),
+            Curve("At random", np.array([0.0, 1.0]), accuracy[[-1, -1]], "dashed"),
+        ],
+        "Share of rows answered",
+        "Accuracy on those rows",
+        "Accuracy against the share of rows answered. The table below gives some values.",
+        percent="xy",
+    )
+
+
+def word_abstention(rows: ClassRows, result: Abstention) -> Section:
+    title = "Does it help to pass unsure cases to a person?"
+    share, cut, accuracy, i = result.share, result.cut, result.accuracy, result.example
+    metrics = {"accuracy": 1 - result.n_errors / rows.n}
+    if len(share) == 1 or result.n_errors < MIN_ROWS:
+        detail = f"The model makes only {counted(result.n_errors, 'error')} on them."
+        if len(share) == 1:
+            detail = "The model is equally sure of every row."
+        headline = "These rows cannot show whether passing on unsure cases helps."
+        return Section(
+            Finding("abstention", "unknown", headline, detail), title, metrics, optional=True
+        )
+
+    headline = (
+        f"Passing on the least sure {percent(1 - share[i])} of rows takes accuracy on the rest "
+        f"from {percent(accuracy[-1])} to {percent(accuracy[i])}."
+    )
+    errors_kept = (1 - accuracy[i]) * share[i] / (1 - accuracy[-1])
+    k = int(rows.class_counts.argmin())
+    detail = paragraphs(
+        f"The rows passed on hold {percent(1 - errors_kept)} of the errors. This describes these "
+        "rows, and is no promise about new ones.",
+        f"They include {percent(result.passed_on[k])} of the cases of {rows.class_name(k)}. Always "
+        f"answering {rows.class_name(1 - k)} would have an accuracy of "
+        f"{percent(1 - rows.class_counts[k] / rows.n)}."
+        if rows.binary and not rows.one_class
+        else "",
+    )
+    marks = np.unique(np.searchsorted(share, ANSWERED))
+    n = share[marks] * rows.n / rows.copies
+    low, high = clopper_pearson(accuracy[marks] * n, n, 1 - LEVEL)
+    drawn = np.unique(np.searchsorted(share, np.arange(5, CURVE_POINTS + 1) / CURVE_POINTS))
+    return Section(
+        Finding("abstention", "note", headline, detail),
+        title,
+        metrics,
+        table={"answered": share[drawn], "confidence": cut[drawn], "accuracy": accuracy[drawn]},
+        figures=[abstention_chart(share[drawn], accuracy[drawn])],
+        shown=[["Answered", "At least this sure", "Accuracy", "Allowing for chance"]]
+        + [
+            [*map(percent, (share[j], cut[j], accuracy[j])), between(a, b)]
+            for j, a, b in zip(marks, low, high, strict=True)
+        ],
+        caption="How sure the model is means the probability of its likeliest class.",
+        optional=True,
+    )

@@ -1,0 +1,122 @@
+"""With three classes or more, test the probabilities other than that of the likeliest class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, STATUSES, Finding, Section
+from uq_lib.auditing.page.words import counted, paragraphs, percent
+from uq_lib.auditing.statistics.gaps import BUDGET, ROUNDING, Gaps
+from uq_lib.auditing.statistics.rows import ClassRows
+from uq_lib.auditing.statistics.skill import ROWS_SHOWN
+from uq_lib.auditing.statistics.subsets import Parts
+
+CELLS = ("all rows", "lower forecasts", "higher forecasts")
+LONG_SHOTS = (0.1, 0.01, 0.001)
+
+
+def check_classes(rows: ClassRows) -> Parts | None:
+    """Test each class's probability over all rows, and below and above its mean."""
+    if rows.binary:
+        return None
+    k, expected = rows.n_classes, rows.probs.sum(axis=0, dtype=float)
+    above = rows.probs > expected / rows.n + ROUNDING
+    whole = np.array([np.full(k, rows.n), expected, rows.class_counts])
+    events = np.bincount(rows.y, above[np.arange(rows.n), rows.y], k)
+    higher = np.array([above.sum(axis=0), (rows.probs * above).sum(axis=0, dtype=float), events])
+    sums = np.stack([whole, np.maximum(whole - higher, 0), higher], axis=2)
+    gaps = rows.gaps(sums, BUDGET["classes"] / k * np.array([1 / 2, 1 / 4, 1 / 4]), 1 / k)
+    return Parts.ranked(np.arange(k), gaps.status(gaps.bounded[:, 0]), gaps)
+
+
+def word_classes(rows: ClassRows, parts: Parts | None, remedy: str) -> Section | None:
+    if parts is None:
+        return None
+    (cell, decided), whole = parts.decided, parts.gaps[:, 0]
+    keys = [rows.classes[k] if rows.classes else k for k in parts.codes.tolist()]
+    labels, shown = [*map(str, keys)], np.arange(min(len(keys), ROWS_SHOWN))
+    evidence = [
+        f"In the {counted(decided.n[i], 'row')}{f' with its {CELLS[cell[i]]}' if cell[i] else ''}, "
+        f"{rows.compare(decided[i], parts.codes[i])}. {decided.size(i)}"
+        for i in np.flatnonzero(np.isin(parts.statuses, DETECTED))[:3]
+    ]
+    detail = paragraphs(
+        *evidence,
+        "Each class is tested over all rows, and apart where its probability is below and above "
+        "its average. The figure shows the test that decided each verdict, and the table all rows.",
+    )
+    headline = parts.conclusion([*map(rows.class_name, parts.codes)], "class", rows.subject)
+    return Section(
+        Finding("classes", parts.status, headline, detail),
+        "Do the probabilities hold for each class?",
+        table={"class": keys, **parts.columns(CELLS)},
+        figures=[parts.chart(shown, labels, CELLS, rows.difference)],
+        shown=[["Class", "Rows", "Forecast", "Observed", "Verdict"]]
+        + [
+            [
+                labels[i],
+                f"{rows.class_counts[parts.codes[i]]:,}",
+                percent(whole.forecast[i]),
+                percent(whole.observed[i]),
+                STATUSES[parts.statuses[i]],
+            ]
+            for i in shown
+        ],
+        caption=f"{len(shown)} of {counted(len(keys), 'class')}, the most suspect first.",
+        advice=remedy if parts.status in ALARMS else "",
+    )
+
+
+@dataclass(frozen=True)
+class OtherClasses:
+    """The gap for the second choice, and then for the classes under each of ``LONG_SHOTS``."""
+
+    status: str
+    gaps: Gaps
+
+
+def check_other_classes(rows: ClassRows) -> OtherClasses | None:
+    """Pool the classes, since with many of them each is too rare to show a fault alone."""
+    if rows.binary:
+        return None
+    position, rest = np.arange(rows.n), rows.probs.copy()
+    rest[position, rest.argmax(axis=1)] = -1
+    second = rest.argmax(axis=1)
+    sums = [(rows.n, rest[position, second].sum(dtype=float), np.sum(second == rows.y))]
+    summed = [1.0]
+    for limit in np.array(LONG_SHOTS) - ROUNDING:
+        under = rows.probs < limit
+        sums.append((rows.n, (rows.probs * under).sum(dtype=float), np.sum(rows.p_true < limit)))
+        summed.append(np.count_nonzero(under) / rows.n)
+    gaps = rows.gaps(np.transpose(sums), BUDGET["other_classes"] / len(sums), summed=summed)
+    return OtherClasses(str(gaps.status(bool(gaps.bounded.all()))), gaps)
+
+
+def word_other_classes(rows: ClassRows, result: OtherClasses | None, remedy: str) -> Section | None:
+    if result is None:
+        return None
+    status, gaps, i = result.status, result.gaps, result.gaps.deciding()
+    names = ["second choice", *(f"classes under {100 * limit:g}%" for limit in LONG_SHOTS)]
+    headline = "Second choices and long shots come true about as often as forecast."
+    if status == "unknown":
+        headline = "The less likely classes show no fault, but the rows are too few to be sure."
+    elif status in DETECTED:
+        truth = "the model's second choice" if i == 0 else f"one of the {names[i]}"
+        headline = (
+            f"The probabilities of the less likely classes are off, {SIZES[status]}. The truth "
+            f"was {truth} in {percent(gaps.observed[i])} of rows, where the model expected "
+            f"{percent(gaps.forecast[i])}."
+        )
+    detail = paragraphs(
+        gaps.size(i) if status in DETECTED else "",
+        "A model can be honest about its first choice and wrong about the rest. That matters if "
+        "you use a shortlist, or rule out the classes that it calls unlikely.",
+    )
+    alt = "The gap for the second choice, and for the classes that were given a low probability."
+    return Section(
+        Finding("other_classes", status, headline, detail),
+        "Do they hold beyond the first choice?",
+        table={"event": names, **gaps.columns()},
+        figures=[gaps.chart(names, rows.difference, alt)],
+        advice=remedy if status in ALARMS else "",
+    )

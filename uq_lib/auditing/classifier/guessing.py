@@ -1,0 +1,59 @@
+"""Do a classifier's probabilities score better than the overall share of each class?"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from uq_lib.auditing.findings import Finding, Section
+from uq_lib.auditing.page.words import number
+from uq_lib.auditing.statistics.gaps import BUDGET
+from uq_lib.auditing.statistics.rows import ClassRows
+
+
+@dataclass(frozen=True)
+class Guessing:
+    """The log loss of the model, and of forecasting each class's share in every row."""
+
+    status: str
+    loss: float
+    guess: float
+
+
+def check_guessing(rows: ClassRows) -> Guessing | None:
+    """Test whether one forecast for every row explains the outcomes better than the model does.
+
+    For a calibrated model, the likelihood ratio of any rival has a mean of at most 1. By Markov's
+    inequality it passes 1 / budget with a chance of at most the budget. The rival averages equal
+    shares with shares drawn uniformly. A floor on the model's probabilities only lowers the
+    ratio, and keeps one rounded zero from deciding.
+    """
+    k, counts, log_gamma = rows.n_classes, rows.class_counts, scipy.special.gammaln
+    loss = float(-np.log(np.maximum(rows.p_true, max(1e-3 / k, rows.rounding)), dtype=float).mean())
+    any_shares = log_gamma(k) + log_gamma(counts + 1).sum() - log_gamma(rows.n + k)
+    rival = np.logaddexp(any_shares, -rows.n * math.log(k)) - math.log(2)
+    if (rival + rows.n * loss) / rows.copies < -math.log(BUDGET["guessing"]):
+        return None
+    guess = float(scipy.special.entr(counts / rows.n).sum())
+    return Guessing("problem" if loss > 1.01 * guess else "minor", loss, guess)
+
+
+def word_guessing(result: Guessing | None, remedy: str) -> Section | None:
+    if result is None:
+        return None
+    slightly = "slightly " * (result.status == "minor")
+    headline = (
+        f"Taken at face value, the probabilities are {slightly}worse than giving every row the "
+        "overall share of each class."
+    )
+    detail = (
+        "The log loss measures how surprised a forecaster is by what happens, so lower is better. "
+        f"The model's is at least {number(result.loss)}, and that of the overall shares is "
+        f"{number(result.guess)}. Chance does not explain the difference."
+    )
+    return Section(
+        Finding("guessing", result.status, headline, detail),
+        "Are the probabilities better than none?",
+        advice=remedy if result.status == "problem" else "",
+    )

@@ -1,0 +1,155 @@
+"""Conformal sets: how large they are, and whom they fail to cover."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uq_lib._inputs import Bools, Floats, Ints, fitted, listing
+from uq_lib._stats import clopper_pearson
+from uq_lib.auditing.findings import Finding, Section
+from uq_lib.auditing.page import IntervalChart
+from uq_lib.auditing.page.words import between, counted, percent
+from uq_lib.auditing.statistics.gaps import LEVEL, scaled_tolerance, share_out
+from uq_lib.auditing.statistics.rows import MIN_ROWS, ClassRows
+from uq_lib.conformal import SplitConformalClassifier, coverage_band
+from uq_lib.conformal.split import rows_needed
+
+ROWS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Sets:
+    """The least probability that a set keeps, and each test row's set size and whether it hit."""
+
+    least: float
+    sizes: Ints
+    covered: Bools
+    band: tuple[float, float]
+
+
+def check_sets(rows: ClassRows, alpha: float) -> Sets | None:
+    """Find the threshold on one half of the rows, and measure the sets on the other."""
+    n_cal, y = rows.fit.stop, rows.y[rows.test]
+    if n_cal < rows_needed(alpha):
+        return None
+    conformal = SplitConformalClassifier(alpha).calibrate(rows.probs[rows.fit], rows.y[rows.fit])
+    sets = conformal.predict_mask(rows.probs[rows.test])
+    band = coverage_band(alpha, n_cal=n_cal, n_test=len(y))
+    return Sets(1 - fitted(conformal.threshold), sets.sum(axis=1), sets[np.arange(len(y)), y], band)
+
+
+def word_sets(rows: ClassRows, sets: Sets | None, alpha: float) -> Section:
+    title, target = "How short can a safe shortlist be?", f"{100 * (1 - alpha):.6g}%"
+    if sets is None:
+        headline = f"There are too few rows for shortlists that are right {target} of the time."
+        detail = f"That takes {counted(2 * rows_needed(alpha), 'row')}."
+        return Section(Finding("sets", "unknown", headline, detail), title, optional=True)
+
+    coverage, size, (low, high) = float(sets.covered.mean()), float(sets.sizes.mean()), sets.band
+    headline = (
+        f"To hold the true class {target} of the time, a shortlist needs {size:.2f} of the "
+        f"{rows.n_classes:,} classes on average{', as some are empty' if size < 1 else ''}."
+    )
+    none, one, several = map(percent, np.bincount(sets.sizes.clip(0, 2), None, 3) / len(sets.sizes))
+    detail = (
+        "These shortlists are conformal prediction sets. Each keeps every class whose probability "
+        f"is at least {percent(sets.least)}. Of them, {one} name one "
+        f"class, {several} name several and "
+        f"{none} are empty.\n"
+        f"They held the true class {percent(coverage)} of the time. In 19 runs of 20 that is "
+        f"{between(low, high)}, or higher if forecasts tie. This is so for any model, so judge "
+        "the model by the length of its shortlists."
+    )
+    metrics = {"coverage": coverage, "coverage_low": low, "coverage_high": high, "set_size": size}
+    return Section(Finding("sets", "note", headline, detail), title, metrics, optional=True)
+
+
+@dataclass(frozen=True)
+class SetCoverage:
+    """Coverage in the classes, and then the groups, that have enough test rows.
+
+    Group g has the code K + g. A part is ``short`` if its whole interval is under ``limit``.
+    """
+
+    status: str
+    codes: Ints
+    n: Ints
+    coverage: Floats
+    low: Floats
+    high: Floats
+    short: Bools
+    limit: float
+    enough: float
+
+
+def check_set_coverage(rows: ClassRows, sets: Sets | None, alpha: float) -> SetCoverage | None:
+    """Find classes and groups covered less than an unlucky threshold and the tolerance explain."""
+    if sets is None:
+        return None
+    part = [rows.y[rows.test]] + [rows.n_classes + rows.group[rows.test]] * bool(rows.group_names)
+    n = np.bincount(np.concatenate(part), minlength=rows.n_classes + len(rows.group_names))
+    codes, all_tested = np.flatnonzero(n >= MIN_ROWS), (n >= MIN_ROWS).all()
+    n, hits = n[codes], np.bincount(np.concatenate(part), np.tile(sets.covered, len(part)))[codes]
+
+    # Only the lower end of the band and the upper end of each interval can raise the flag, so
+    # each of the two spends half of what it is given.
+    unlucky, _ = coverage_band(alpha, n_cal=rows.fit.stop, level=LEVEL)
+    miss = share_out(1 - LEVEL, n) if len(n) else 1 - LEVEL
+    low, high = clopper_pearson(hits / rows.copies, n / rows.copies, miss)
+    enough = 1 - alpha - float(scaled_tolerance(rows.tolerance, alpha))
+    short = high < (limit := min(unlucky, enough))
+    status = "caution" if short.any() else "ok" if all_tested and all(low >= enough) else "unknown"
+    return SetCoverage(status, codes, n, hits / n, low, high, short, limit, enough)
+
+
+def word_set_coverage(rows: ClassRows, result: SetCoverage | None) -> Section | None:
+    if result is None:
+        return None
+    title, k = "Whom would the shortlists miss?", rows.n_classes
+    parts = "class or group" if rows.group_names else "class"
+    if not len(result.codes):
+        headline = f"No {parts} has enough rows to judge."
+        detail = f"Each needs {MIN_ROWS} rows in the second half."
+        return Section(Finding("coverage", "unknown", headline, detail), title, optional=True)
+
+    names = [rows.class_name(c) if c < k else rows.group_name(c - k) for c in result.codes]
+    coverage, low, high, short = result.coverage, result.low, result.high, result.short
+    order = np.lexsort([coverage, ~short])
+    if result.status == "caution":
+        found = [f"{names[i]} ({percent(coverage[i])})" for i in order[: short.sum()]]
+        headline = f"The shortlists would hold the truth too seldom for {listing(found)}."
+    elif result.status == "ok":
+        headline = f"Every {parts} is covered at least {percent(result.enough)} of the time."
+    else:
+        headline = f"No {parts} is clearly missed too often, but some have too few rows to be sure."
+    detail = (
+        "This matters only if you use shortlists. Their promise is an average over all rows, so "
+        f"even a good model can miss one {parts} more than others. Setting the threshold "
+        "separately for each fixes that, at the price of longer lists."
+    )
+    top = order[:ROWS_SHOWN]
+    chart = IntervalChart(
+        [names[i] for i in top],
+        100 * coverage[top],
+        100 * low[top],
+        100 * high[top],
+        short[top],
+        f"Truth in the shortlist (%)\nagainst a limit of {percent(result.limit)}",
+        "How often the shortlists hold the truth for each row of the table below.",
+        centre=100 * result.limit,
+        legend=("Too seldom", "Not clearly so"),
+    )
+    columns = {"n": result.n, "coverage": coverage, "low": low, "high": high, "short": short}
+    return Section(
+        Finding("coverage", result.status, headline, detail),
+        title,
+        table={"part": names, **columns},
+        figures=[chart],
+        shown=[[parts.capitalize(), "Rows", "Held", "Allowing for chance"]]
+        + [
+            [names[i], f"{result.n[i]:,}", percent(coverage[i]), between(low[i], high[i])]
+            for i in top
+        ],
+        caption=f"{len(top)} of {len(names):,}, the most often missed first.",
+        optional=True,
+    )

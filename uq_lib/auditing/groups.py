@@ -1,0 +1,199 @@
+"""Do the probabilities or the intervals hold within each group?"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from uq_lib._inputs import Bools, Floats, Ints, listing
+from uq_lib.auditing.findings import ALARMS, DETECTED, STATUSES, Finding, Section
+from uq_lib.auditing.page.words import counted, paragraphs, percent
+from uq_lib.auditing.statistics.gaps import BUDGET, ROUNDING, share_out
+from uq_lib.auditing.statistics.rows import MIN_ROWS, ClassRows, IntervalRows, Rows
+from uq_lib.auditing.statistics.skill import ROWS_SHOWN, Skill
+from uq_lib.auditing.statistics.subsets import Parts
+
+MAX_PAIRS = 100_000  # of a group and a class; beyond this, groups are judged by confidence alone
+TITLE = "Does the model hold in each group?"
+
+Column = tuple[str, Floats, Callable[[float], str]]  # heading, each group's value, its wording
+
+
+@dataclass(frozen=True)
+class Groups:
+    """``cells`` names each group's cells. Any cells beyond those are its classes."""
+
+    status: str
+    parts: Parts | None
+    cells: list[str]
+    n_untested: int
+
+
+def group_means(rows: Rows, values: Floats) -> Floats:
+    return np.bincount(rows.group, values) / np.bincount(rows.group)
+
+
+def _halves(rows: Rows, values: Floats) -> tuple[Bools, Bools]:
+    """The rows below their group's mean value, and those above it."""
+    above_mean = values - group_means(rows, values)[rows.group]
+    return above_mean < -ROUNDING, above_mean > ROUNDING
+
+
+def forecast_cells(rows: ClassRows) -> dict[str, tuple[Bools, float]]:
+    """Parts of a group to test apart, each with its weight in the budget. The whole weighs 1."""
+    lower, higher = _halves(rows, rows.p)
+    return {
+        "lower forecasts": (lower, 3 / 8),
+        "higher forecasts": (higher, 3 / 8),
+        "forecasts up to 10%": (rows.p < 0.1 + ROUNDING, 1 / 8),
+        "forecasts from 90%": (rows.p > 0.9 - ROUNDING, 1 / 8),
+    }
+
+
+def width_cells(rows: IntervalRows, widths: Floats) -> dict[str, tuple[Bools, float]]:
+    """As :func:`forecast_cells`. Ranks stand in for the widths, which may be infinite."""
+    narrower, wider = _halves(rows, np.searchsorted(np.unique(widths), widths).astype(float))
+    return {"narrower intervals": (narrower, 1 / 2), "wider intervals": (wider, 1 / 2)}
+
+
+def _class_totals(rows: ClassRows, tested: Ints) -> Floats:
+    """Rows, expected and observed counts of each class in each group, shape (3, groups, K)."""
+    position = np.arange(rows.n)
+    members = scipy.sparse.csr_array((np.ones(rows.n), (rows.group, position)))[tested]
+    labels = scipy.sparse.csr_array((np.ones(rows.n), (position, rows.y)), shape=rows.probs.shape)
+    observed = (members @ labels).toarray()
+    sizes = observed.sum(axis=1, keepdims=True)
+    return np.array(np.broadcast_arrays(sizes, members @ rows.probs, observed))
+
+
+def check_groups(rows: Rows, cells: dict[str, tuple[Bools, float]], skill: Skill) -> Groups | None:
+    """Test each group as a whole, each of its ``cells``, and each of many classes within it."""
+    if not rows.group_names:
+        return None
+    names, tested = ["all rows", *cells], np.flatnonzero(np.bincount(rows.group) >= MIN_ROWS)
+    n_untested = len(rows.group_names) - len(tested)
+    if not len(tested):
+        return Groups("unknown", None, names, n_untested)
+
+    masks, weights = map(list, zip((np.ones(rows.n), 1.0), *cells.values(), strict=True))
+    totals = [[np.bincount(rows.group, m * x) for m in masks] for x in (1, *rows.terms)]
+    sums, base_rates = np.transpose(totals, (0, 2, 1))[:, tested], [rows.base_rate] * len(masks)
+    if isinstance(rows, ClassRows) and 2 < (k := rows.n_classes) <= MAX_PAIRS / len(tested):
+        sums = np.concatenate([sums, _class_totals(rows, tested)], axis=2)
+        weights, base_rates = weights + [1 / k] * k, base_rates + [1 / k] * k
+    miss = np.outer(share_out(BUDGET["groups"], sums[0, :, 0]), np.divide(weights, sum(weights)))
+    gaps = rows.gaps(sums, miss, base_rates)
+
+    # A group does not pass if the model is useless in it, while it is of use within others.
+    statuses = gaps.status(gaps.bounded[:, 0])
+    if skill.useful[:-1].any():
+        failed = np.isin(tested, skill.failed_groups) & ~np.isin(statuses, ALARMS)
+        statuses = np.where(failed, "caution", statuses)
+    parts = Parts.ranked(tested, statuses, gaps)
+    status = "unknown" if parts.status in ("ok", "minor") and n_untested else parts.status
+    return Groups(status, parts, names, n_untested)
+
+
+def _in_order(rows: Rows, parts: Parts, limit: int) -> Ints:
+    """The positions of the most pressing groups, in order of time if they are periods."""
+    top = np.arange(min(len(parts.codes), limit))
+    return top if rows.periods is None else np.argsort(rows.periods[parts.codes[top]])
+
+
+def _page_table(
+    rows: Rows, parts: Parts, shown: Ints, columns: dict[str, Column]
+) -> tuple[list[list[str]], str]:
+    """The groups in the positions ``shown`` as rows of text, and a caption."""
+    whole, codes = parts.gaps[shown, 0], parts.codes[shown]
+    rates = {"Covered": whole.observed}
+    caption = "The score is the width plus a charge for each miss, so lower is better."
+    if isinstance(rows, ClassRows):
+        headings = ("Forecast", "Observed") if rows.binary else ("Sure", "Right")
+        rates = dict(zip(headings, (whole.forecast, whole.observed), strict=True))
+        caption = "A higher AUC is better, and so is a lower Brier score (mean squared error)."
+    if len(shown) < len(parts.codes):
+        caption = f"The {len(shown)} most suspect of {len(parts.codes):,} groups. {caption}"
+    text = [
+        ["Group", *map(rows.group_label, codes)],
+        ["Rows", *(f"{n:,}" for n in whole.n)],
+        *([heading, *map(percent, values)] for heading, values in rates.items()),
+        *(
+            [heading, *("–" if np.isnan(value) else word(value) for value in values[codes])]
+            for heading, values, word in columns.values()
+        ),
+        ["Verdict", *(STATUSES[status] for status in parts.statuses[shown])],
+    ]
+    return [list(row) for row in zip(*text, strict=True)], caption
+
+
+def word_groups(
+    rows: Rows, result: Groups | None, columns: dict[str, Column], overall: str
+) -> Section | None:
+    """``overall`` is the status of the same test over all the rows."""
+    if result is None:
+        return None
+    if (parts := result.parts) is None:
+        headline = f"No group has {MIN_ROWS} rows, so none was tested."
+        advice = "Merge small groups, or cut a numeric column into a few ranges."
+        return Section(Finding("groups", "unknown", headline, advice), TITLE, advice=advice)
+
+    off_overall = overall in ("problem", parts.status) and overall in ALARMS
+    names = [rows.group_name(code) for code in parts.codes]
+    leading = listing([names[i] for i in np.flatnonzero(parts.statuses == parts.status)])
+    cells, (cell, decided) = list(result.cells), parts.decided
+    if isinstance(rows, ClassRows):
+        cells += map(rows.class_name, range(parts.gaps.n.shape[1] - len(cells)))
+
+    def evidence(i: int) -> str:
+        where, k = f"{counted(decided.n[i], 'row')} of {names[i]}", cell[i] - len(result.cells)
+        if isinstance(rows, ClassRows) and k >= 0:
+            return f"In the {where}, {rows.compare(decided[i], k)}."
+        which = f" with {cells[cell[i]]}" if cell[i] else ""
+        return f"In the {where}{which}, {rows.compare(decided[i])}."
+
+    headline = f"Within {leading}, the model does little or nothing to tell cases apart."
+    advice = ""
+    if parts.status != "caution":
+        headline = parts.conclusion(names, "group", rows.subject)
+    if parts.status in ALARMS:
+        headline += f" {evidence(0)}"
+        advice = (
+            f"Do not rely on the {rows.subject} for {leading}. Find out what differs there, and "
+            "retrain the model or correct it for each group."
+        )
+        if off_overall:
+            advice = f"Once the overall fault is fixed, audit again and look first at {leading}."
+            if (parts.statuses == parts.status).all():
+                advice = "Once the overall fault is fixed, audit the groups again."
+    elif parts.status == "unknown":
+        advice = "Collect more rows for the groups that could not be judged, or merge small groups."
+    if result.n_untested:
+        headline += f" {counted(result.n_untested, 'other group')} had too few rows to test."
+
+    faulty = np.flatnonzero(np.isin(parts.statuses, DETECTED))[:3]
+    detail = paragraphs(
+        *(f"{evidence(i)} {decided.size(i)}" for i in faulty),
+        "The model is off over all rows too, so a group may only share that fault."
+        if off_overall
+        else "",
+        "Errors can cancel within a group, so each is tested as a whole and in parts. The figure "
+        "shows the test that decided each verdict, and the table shows whole groups.",
+    )
+    labels = [rows.group_label(code) for code in parts.codes]
+    shown, listed = _in_order(rows, parts, ROWS_SHOWN), _in_order(rows, parts, len(names))
+    if rows.periods is None and all(re.fullmatch(r"-?\d+(\.\d+)?", labels[i]) for i in shown):
+        shown = np.argsort([float(labels[i]) for i in shown])
+    table = parts.columns(cells) | {key: column[1][parts.codes] for key, column in columns.items()}
+    page_table, caption = _page_table(rows, parts, shown, columns)
+    return Section(
+        Finding("groups", result.status, headline, detail),
+        TITLE,
+        table={"group": [rows.group_names[code] for code in parts.codes[listed]]}
+        | {key: values[listed] for key, values in table.items()},
+        figures=[parts.chart(shown, labels, cells, rows.difference)],
+        shown=page_table,
+        caption=caption,
+        advice=advice,
+    )

@@ -1,0 +1,66 @@
+"""Do a regressor's intervals miss as often above as below?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uq_lib.auditing.findings import ALARMS, Finding, Section
+from uq_lib.auditing.page.words import counted
+from uq_lib.auditing.statistics.gaps import BUDGET, Gaps
+from uq_lib.auditing.statistics.rows import IntervalRows
+
+LOPSIDED = 5  # the tolerance for the share of misses above, as a multiple of the usual one
+
+
+@dataclass(frozen=True)
+class Balance:
+    """One cell of the misses, whose event is that the outcome was above the interval."""
+
+    status: str
+    gaps: Gaps
+    above: int
+    below: int
+
+
+def check_balance(rows: IntervalRows) -> Balance:
+    """Test whether half of the misses are above. One-sided intervals make no such claim."""
+    above, below = int(np.sum(rows.y > rows.upper)), int(np.sum(rows.y < rows.lower))
+    # Outcomes that are exactly on an end may make up the side that is short.
+    up = max(above, min(below, int(np.sum(rows.y >= rows.upper))))
+    down = max(below, min(above, int(np.sum(rows.y <= rows.lower))))
+    sums = np.array([[up + down], [(up + down) / 2], [up]])
+    gaps = Gaps.measure(sums, BUDGET["balance"], LOPSIDED * rows.tolerance, 0.5, rows.copies)
+    status = str(gaps.status(gaps.bounded[0])) if rows.finite else "note"
+    return Balance("caution" if status in ALARMS else status, gaps, above, below)
+
+
+def word_balance(rows: IntervalRows, result: Balance) -> Section:
+    status, above, below = result.status, result.above, result.below
+    side, too = ("above", "low") if above > below else ("below", "high")
+    opening = {
+        "caution": f"Misses fall {side} the interval more often than chance explains",
+        "minor": f"Misses fall {side} the interval slightly more often",
+        "ok": "The misses are shared evenly enough",
+        "unknown": "The misses are too few to be sure that they are even",
+        "note": "Some intervals have no end, so the misses need not be even",
+    }[status]
+    headline = f"{opening}: {counted(above, 'outcome')} above, and {below:,} below."
+    if n_on_end := int(rows.on_end.sum()):
+        headline += f" The {n_on_end:,} exactly on an end may count for the side that is short."
+    detail = (
+        "Uneven misses mean that the predictions are biased, or that the errors are skewed. The "
+        "intervals may still hold the outcome often enough, but one end is less safe than it looks."
+    )
+    alt = "The share of misses that are above the interval, minus one half, with its interval."
+    chart = result.gaps.chart(["Misses"], "Share above − 50%", alt)
+    return Section(
+        Finding("balance", status, headline, detail),
+        "Do they miss as often above as below?",
+        {"missed_above": above / rows.n, "missed_below": below / rows.n},
+        figures=[chart] if rows.finite and above + below else [],
+        advice=f"Check whether the predictions are too {too}, and correct each end of the "
+        "intervals separately if a miss on one side costs more."
+        if status == "caution"
+        else "",
+        optional=status != "caution",
+    )

@@ -1,0 +1,73 @@
+"""Do a regressor's intervals hold the outcome as often as they claim, over all the rows?"""
+
+from dataclasses import dataclass
+
+from uq_lib._stats import clopper_pearson
+from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, Finding, Section
+from uq_lib.auditing.page.words import between, paragraphs, percent, points
+from uq_lib.auditing.statistics.gaps import BUDGET, Gaps
+from uq_lib.auditing.statistics.rows import IntervalRows
+from uq_lib.conformal import coverage_band
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """One cell of all the rows, and the band in which right intervals would put its rate."""
+
+    status: str
+    gaps: Gaps
+    band: tuple[float, float]
+
+
+def check_coverage(rows: IntervalRows) -> Coverage:
+    gaps = rows.gaps([[rows.n], *([term.sum()] for term in rows.terms)], BUDGET["coverage"])
+    n = max(round(rows.n / rows.copies), 1)
+    band = coverage_band(rows.alpha, n_test=n, level=1 - BUDGET["coverage"])
+    return Coverage(str(gaps.status(gaps.bounded[0])), gaps, band)
+
+
+def word_coverage(rows: IntervalRows, result: Coverage, remedy: str) -> Section:
+    status, gaps, whole, advice = result.status, result.gaps, result.gaps[0], ""
+    held = f"{percent(float(whole.observed))} of the time, against a target of {rows.target}"
+    if status in DETECTED:
+        fault = "miss too often" if whole.gap < 0 else "are wider than they need to be"
+        headline = f"The intervals {fault}, {SIZES[status]}. They held the outcome {held}."
+        advice = remedy if status in ALARMS else ""
+    elif status == "ok" and whole.observed - whole.forecast > whole.tolerance:
+        headline = f"The intervals held the outcome {held}. Outcomes on an end explain the excess."
+    elif status == "ok":
+        headline = f"The intervals held the outcome {held}, which is close enough."
+    else:
+        headline = f"The intervals held the outcome {held}, but the rows are too few to be sure."
+        # About this many rows narrow the interval to half of the tolerance.
+        enough = rows.copies * rows.alpha * (1 - rows.alpha) * (2 * 2.6 / gaps.tolerance[0]) ** 2
+        needed = float(f"{max(enough, 2 * rows.n):.1g}")
+        advice = f"Audit again with more rows. Good intervals need roughly {needed:,.0f} to pass."
+    counts = rows.event.sum() / rows.copies, rows.n / rows.copies
+    truth = between(*map(float, clopper_pearson(*counts, BUDGET["coverage"])))
+    detail = paragraphs(
+        "The share of outcomes that fall inside their interval is called coverage. On this many "
+        f"rows, intervals that were exactly right would cover {between(*result.band)} in 99 runs "
+        f"of 100. Allowing for chance, the true coverage is {truth}, and the tolerance is "
+        f"{points(float(whole.tolerance))} percentage points either side of the target.",
+        f"In {percent(rows.on_end.mean())} of rows the outcome is exactly on an end, as happens "
+        "with whole numbers. Such intervals cannot hit their target exactly, so they count as too "
+        "wide only if they would still be so without those outcomes."
+        if rows.on_end.any()
+        else "",
+    )
+    metrics = {
+        "coverage": float(whole.observed),
+        "coverage_low": result.band[0],
+        "coverage_high": result.band[1],
+        "tolerance": float(whole.tolerance),
+    }
+    alt = "Coverage minus its target, with its interval, against the tolerance."
+    return Section(
+        Finding("coverage", status, headline, detail),
+        "Do the intervals hold the outcome as often as they claim?",
+        metrics,
+        table={"part": ["all rows"], **gaps.columns()},
+        figures=[gaps.chart(["All rows"], rows.difference, alt)],
+        advice=advice,
+    )

@@ -1,0 +1,1 @@
+"""What the checks share: the rows, the ways to divide them, and the test of a gap."""
