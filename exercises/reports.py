@@ -8,7 +8,6 @@ from exercises.autograder.messages import REVIEW, RIGHT_VALUE
 from exercises.entries import HELD, NO_ANSWER, Entry
 from exercises.manifest import ReleasedQuestion
 from exercises.sheets import Row, points, printable
-from exercises.sheets import as_text as as_text
 from exercises.submissions import Submission
 from exercises.table import Table, beside
 from exercises.written import written_answers

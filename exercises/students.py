@@ -104,17 +104,13 @@ def _from_path(file: str, neighbours: set[str], outside: str) -> Student:
     return Student("/".join(folders) or stem)
 
 
-def student_name(file: str) -> str:
-    """The name in a platform's file or folder name, or else the folder's or the file's own.
+def from_names(files: list[str], outside: str = "") -> dict[str, Student]:
+    """The student of each path. ``outside`` is the name of the folder that holds them all.
 
-    >>> student_name("Zoë Núñez_4711_assignsubmission_file/hw1.ipynb")
+    >>> file = "Zoë Núñez_4711_assignsubmission_file/hw1.ipynb"
+    >>> from_names([file])[file].name
     'Zoë Núñez'
     """
-    return from_names([file])[file].name
-
-
-def from_names(files: list[str], outside: str = "") -> dict[str, Student]:
-    """The student of each path. ``outside`` is the name of the folder that holds them all."""
     stems = defaultdict(set)
     for file in files:
         if ".ipynb" in file.lower():

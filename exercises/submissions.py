@@ -14,7 +14,6 @@ from exercises.backups import digest
 from exercises.export import File, exported_files
 from exercises.manifest import Released
 from exercises.students import Student, authors
-from exercises.students import student_name as student_name
 from exercises.versions import PLACEHOLDER
 
 Outputs = dict[str, list[dict[str, str]]]
