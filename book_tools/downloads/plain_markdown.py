@@ -1,20 +1,24 @@
 """Rewrite the MyST that pages use as Markdown that plain Jupyter can show."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from markdown_it.token import Token
 from pybtex.database import Entry, parse_file
 from pybtex.richtext import Text
 
 from book_tools.installing import COURSE_PATH, WHEEL_PATH
+from book_tools.myst import MYST
 from book_tools.self_checks.questions import DIRECTIVE, Question
 
 DOWNLOAD_ROLES = {"course-download": COURSE_PATH, "library-download": WHEEL_PATH}
 SOLUTION_START, SOLUTION_END = "<!-- solution -->", "<!-- end of solution -->"
 BOXES = {"note", "tip", "warning", "important", "exercise"}
 STATEMENTS = {"prf:definition", "prf:theorem", "prf:proposition", "prf:lemma", "prf:proof"}
+# A code span, which is a role if a name comes first. Tokens do not say where in a line one is.
+_SPAN = re.compile(r"(?s)\\.|(?:\{(?P<role>[\w:-]+)\})?(?P<ticks>`+)(?P<content>.+?)(?P=ticks)")
 
 
 def _from_latex(latex: str) -> str:
@@ -65,7 +69,8 @@ def _self_check(question: Question) -> str:
         for label, answer in sorted(labelled, key=lambda pair: not pair[1].right)
     ]
     parts = ["#### Check yourself", question.prompt()]
-    parts += ["\n".join(options)] * (question.decimals is None)
+    if question.decimals is None:
+        parts.append("\n".join(options))
     return "\n\n".join([*parts, folded("Answer", "\n\n".join(reasons))])
 
 
@@ -77,9 +82,23 @@ class PlainMarkdown:
     bibliography: Bibliography
 
     def __call__(self, myst: str) -> str:
-        text = re.sub(r"(?m)^\([\w:-]+\)=\n", "", myst)
-        text = re.sub(r"(?<![`\w])\{([\w:-]+)\}`([^`]+)`", lambda m: self._role(*m.groups()), text)
-        return self._blocks(text)
+        lines = myst.removesuffix("\n").split("\n")
+        for token in reversed(MYST.parse(myst)):  # so that an edit moves no line still to come
+            start, end = token.map or (0, 0)
+            if token.type == "myst_target":
+                del lines[start:end]
+            elif token.type == "inline":
+                end = max(end, start + 1)  # the range of a definition list's term is empty
+                lines[start:end] = [self._roles("\n".join(lines[start:end]))]
+            elif token.type in ("fence", "colon_fence"):
+                if len(token.content.splitlines()) == end - start - 1:
+                    raise ValueError(f"A block opened with {token.markup} is never closed.")
+                if token.info.lstrip().startswith("{"):
+                    lines[start:end] = [self._directive(token)]
+        return "\n".join(lines)
+
+    def _roles(self, text: str) -> str:
+        return _SPAN.sub(lambda m: self._role(m["role"], m["content"]) if m["role"] else m[0], text)
 
     def _role(self, name: str, content: str) -> str:
         if name == "glue:text":
@@ -96,23 +115,15 @@ class PlainMarkdown:
             return "(" + "; ".join(f"{authors}, {year}" for authors, year in works) + ")"
         raise ValueError(f"The role {{{name}}} has no plain form. See docs/adding-a-page.md.")
 
-    def _blocks(self, text: str) -> str:
-        lines, out = iter(text.splitlines()), []
-        for line in lines:
-            opening = re.match(r"(`{3,}|:{3,})(?:\{([\w:-]+)\})?\s*(.*)", line)
-            if not opening:
-                out.append(line)
-                continue
-            fence, name, title = opening.groups()
-            body = "\n".join(_until(lines, fence))
-            out.append(self._directive(name, title, body) if name else f"{line}\n{body}\n{fence}")
-        return "\n".join(out)
-
-    def _directive(self, name: str, title: str, body: str) -> str:
+    def _directive(self, fence: Token) -> str:
+        name, _, title = fence.info.strip().removeprefix("{").partition("}")
+        if fence.level:
+            raise ValueError(f"The directive {{{name}}} has no plain form inside a list or quote.")
         if name == DIRECTIVE:
-            return _self_check(Question.from_json(body))
-        content = re.sub(r"\A(:[\w-]+:.*(\n|\Z))+", "", body)
-        options, content = body.removesuffix(content), self._blocks(content).strip()
+            return self._roles(_self_check(Question.from_json(fence.content)))
+        body = re.sub(r"\A(:[\w-]+:.*\n)+", "", fence.content)
+        options = fence.content.removesuffix(body)
+        title, content = self._roles(title.strip()), self(body).strip()
         if name in ("solution-start", "solution-end"):
             return SOLUTION_START if name == "solution-start" else SOLUTION_END
         if name == "solution":
@@ -127,11 +138,3 @@ class PlainMarkdown:
             return folded(title, content)
         # Not a block quote: Jupyter would read each ">" inside a displayed formula as maths.
         return f"#### {title}\n\n{content}\n" + ("" if name == "exercise" else "\n---")
-
-
-def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
-    for line in lines:
-        if line.strip() == fence:
-            return
-        yield line
-    raise ValueError(f"A block opened with {fence} is never closed.")

@@ -9,7 +9,8 @@ from string import ascii_uppercase
 from typing import Any
 
 import yaml
-from markdown_it import MarkdownIt
+
+from book_tools.myst import MYST
 
 DIRECTIVE = "self-check"
 FIELDS = {"after", "ask", "right", "wrong"}
@@ -104,7 +105,7 @@ def read_questions(path: Path) -> list[Question]:
 
 def with_questions(lesson: str, questions: list[Question]) -> str:
     """The lesson's MyST, with each question just before the heading that follows its own."""
-    tokens, lines = MarkdownIt().parse(lesson), lesson.splitlines()
+    tokens, lines = MYST.parse(lesson), lesson.splitlines()
     headings = [
         (tokens[i + 1].content, token.map[0])
         for i, token in enumerate(tokens)

@@ -7,11 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from docutils.nodes import make_id
 from sphinx.environment import BuildEnvironment
 
+from book_tools.myst import MYST
 from book_tools.site.passages import Passage, header
 
 PAGE = "chapters/glossary"
@@ -61,6 +63,12 @@ def _names(title: str, definition: str) -> tuple[str, ...]:
     return (*names, *re.findall(r"\*([^*]+)\*", re.sub(r"\$.*?\$", "", definition)))
 
 
+def _entries(source: str) -> list[tuple[str, str]]:
+    """Each term of a definition list, with the paragraph that follows it."""
+    texts = [(a.type, b.content) for a, b in pairwise(MYST.parse(source)) if b.type == "inline"]
+    return [(title, text) for (kind, title), (_, text) in pairwise(texts) if kind == "dt_open"]
+
+
 class Glossary:
     """The terms, and where the lessons use them."""
 
@@ -69,7 +77,7 @@ class Glossary:
         forms = settings.get("other_forms", {})
         self._only_in = settings.get("only_in_lessons", {})
         self.terms = []
-        for title, lines in re.findall(r"(?m)^(.+)\n: (.+(?:\n  .+)*)", source):
+        for title, lines in _entries(source):
             text = " ".join(lines.split())
             definition = text.partition(" See [")[0]
             names = _names(title, definition)

@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from sphinx.errors import SphinxError
+
+from book_tools.myst import MYST
 
 _HEADING = re.compile(r"## (?P<title>.+) \((?P<minutes>\d+) min(?:, from (?P<deck>[\w-]+))?\)")
 
@@ -37,16 +40,21 @@ class Part:
 def read_deck(path: Path, *, borrow: bool = True) -> list[Part]:
     """The parts of a deck. Without ``borrow``, slides from other decks are left out."""
     parts: list[Part] = []
-    number = 1
-    for block in re.split(r"(?m)^(?=##? )", path.read_text("utf-8")):
-        place = f"{path.parent.name}/{path.name}:{number}"
-        number += block.count("\n")
+    text = path.read_text("utf-8")
+    source, tokens = text.split("\n"), [token for token in MYST.parse(text) if not token.level]
+    blocks = [(token, range(*token.map)) for token in tokens if token.map]
+    starts = [at.start for token, at in blocks if token.markup in ("#", "##")]
+    literal = {n for token, at in blocks if token.type in ("fence", "math_block") for n in at}
+    for start, end in pairwise([0, *starts, len(source)]):
+        place = f"{path.parent.name}/{path.name}:{start + 1}"
+        block = "\n".join(source[start:end])
         heading, *lines = block.rstrip().split("\n")
         if heading.startswith("# ") and not lines:
             parts.append(Part(heading[2:], []))
         elif parts and (found := _HEADING.fullmatch(heading.rstrip())):
-            body = "\n".join(line for line in lines if not line.startswith(">")).strip()
-            notes = "\n".join(line[1:].strip() for line in lines if line.startswith(">"))
+            said = [n for n in range(start + 1, end) if source[n][:1] == ">" and n not in literal]
+            body = "\n".join(source[n] for n in range(start + 1, end) if n not in said).strip()
+            notes = "\n".join(source[n][1:].strip() for n in said)
             slide = Slide(found["title"], int(found["minutes"]), body, notes, place)
             if not found["deck"]:
                 parts[-1].slides.append(slide)

@@ -41,6 +41,10 @@ def bibliography(tmp_path):
         ("{course-download}`all of it`", "[all of it](../downloads/uq-course.zip)"),
         ("```{exercise} Try\n:label: a\nDo it.\n```", "#### Exercise: Try\n\nDo it.\n"),
         ("```python\nx = {}\n```", "```python\nx = {}\n```"),
+        ("Text.\n\n(target)=", "Text.\n"),
+        ("~~~{note} At {glue:text}`ece`\nSo.\n~~~~", "#### Note: At 0.020\n\nSo.\n\n---"),
+        ("At {glue:text}`ece`\n: Low.", "At 0.020\n: Low."),
+        ("`` {glue:text}`ece` `` is {glue:text}`ece`", "`` {glue:text}`ece` `` is 0.020"),
     ],
 )
 def test_myst_becomes_plain_markdown(bibliography, myst, plain):
@@ -50,6 +54,32 @@ def test_myst_becomes_plain_markdown(bibliography, myst, plain):
 @pytest.mark.parametrize("myst", ["{ref}`x`", "```{margin}\nx\n```", "{glue:text}`lost`"])
 def test_what_has_no_plain_form_is_refused(bibliography, myst):
     with pytest.raises(ValueError, match=r"ref|margin|lost"):
+        PlainMarkdown({}, bibliography)(myst)
+
+
+@pytest.mark.parametrize(
+    "myst",
+    [
+        "```text\n(target)=\n{ref}`x`\n```",
+        "~~~markdown\n```{note}\nSo.\n```\n~~~",
+        "Text.\n\n    {ref}`x`",
+        "$$\n(a)=\nb\n$$",
+    ],
+)
+def test_code_and_formulas_are_left_alone(bibliography, myst):
+    assert PlainMarkdown({}, bibliography)(myst) == myst
+
+
+@pytest.mark.parametrize(
+    ("myst", "message"),
+    [
+        ("- An item\n\n  ```{note}\n  So.\n  ```", "inside a list"),
+        ("```{note}\nSo.", "never closed"),
+        (":::{note}\n```python\nx\n:::", "never closed"),
+    ],
+)
+def test_a_misplaced_or_open_block_is_refused(bibliography, myst, message):
+    with pytest.raises(ValueError, match=message):
         PlainMarkdown({}, bibliography)(myst)
 
 

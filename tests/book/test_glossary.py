@@ -77,6 +77,19 @@ def test_a_faulty_glossary_is_explained(source, message):
         Glossary(source)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Logit\n\n: A number. See [it](01-a.md#a).\n",
+        "Logit\n: A number.\nSee [it](01-a.md#a).\n",
+        "```\nTerm\n: An example.\n```\n\nLogit\n: A number. See [it](01-a.md#a).\n",
+    ],
+)
+def test_the_entries_are_those_that_the_page_shows(source):
+    (term,) = Glossary(source).terms
+    assert (term.title, term.definition) == ("Logit", "A number.")
+
+
 def test_every_declared_passage_is_a_heading():
     """The build checks this too, but takes minutes."""
     passages = [passage for term in Glossary(SOURCE).terms for passage in term.passages]

@@ -61,6 +61,17 @@ def test_a_question_ends_its_section_and_reads_well_in_a_notebook(read):
     assert f"**{letter} is right.** Because." in folded
 
 
+@pytest.mark.parametrize("block", [":::{note}\n# Inside\n:::", "$$\na\n=\nb\n$$"])
+def test_nothing_within_a_box_or_a_formula_ends_a_section(read, block):
+    page = f"## One\n\n{block}\n"
+    assert with_questions(page, read(NUMBER)).startswith(page)
+
+
+def test_a_question_may_hold_any_glued_value(read):
+    page = with_questions(PAGE, read(NUMBER.replace("A third?", "Is it {glue:text}`word`?")))
+    assert 'Is it "so"?' in PlainMarkdown({"word": '"so"'}, Bibliography([]))(page)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -99,6 +99,9 @@ def test_each_deck_shows_the_explorers_that_the_guide_names():
         (":printed: 02 mean size", "Mean size 2"),
         (":statement: thm-02-main", "It holds."),
         ("Only [[02 rate]], if $a<b$", r"Only 15%, if \(a<b\)"),
+        ("```python\n# A comment\nx = 1\n```", "# A comment\nx = 1"),
+        ("```\n>>> 1 + 1\n```", ">>> 1 + 1"),
+        ("$$\na\n> b\n$$", "\\[a\n> b\\]"),
     ],
 )
 def test_a_slide_takes_what_it_names(make, body, shown):
