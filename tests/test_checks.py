@@ -82,12 +82,12 @@ def test_the_unit_interval_forgives_rounding_and_no_more(dtype):
     zero, one = np.array([0, 1], dtype)
     inside = np.array([-0.0, 0, np.nextafter(zero, one), np.nextafter(one, zero), 1], dtype)
     for values in (inside, inside[::-2], inside[1:], inside[-1]):
-        assert np.array_equal(check.as_unit_array(values, "p"), values)
+        assert np.array_equal(check.as_fractions(values, "p"), values)
     rounded = np.array([np.nextafter(zero, -one), np.nextafter(one, 2 * one)], dtype)
-    assert check.as_unit_array(rounded, "p").tolist() == [0, 1]
+    assert check.as_fractions(rounded, "p").tolist() == [0, 1]
     for outside in (-1e-5, 1 + 1e-5, np.nan, -np.nan, np.inf):
         with pytest.raises(ValueError, match=r"^p "):
-            check.as_unit_array(np.array([0.5, outside], dtype), "p")
+            check.as_fractions(np.array([0.5, outside], dtype), "p")
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 10, 26])
@@ -116,15 +116,14 @@ def test_a_missing_column_does_not_pass_for_rounding():
         ([[20, 80]], "percentages"),
         ([-0.04, 0.5, 1.1], "regressor"),
         ([-300, 250_000], "regressor"),
-        ([0, 1, 2], "class labels"),
+        ([0, 1, 2], "Class labels"),
         ([[-np.inf, 0], [-2.3, -0.1]], "np.exp"),
         ([[-np.inf, 3], [2, -1]], "softmax"),
     ],
 )
-def test_the_advice_fits_what_was_passed(value, advice):
-    with pytest.raises(ValueError, match=advice) as error:
+def test_the_advice_covers_what_was_passed(value, advice):
+    with pytest.raises(ValueError, match=advice):
         check.as_class_probabilities(value, "p")
-    assert ("sigmoid" in str(error.value)) == (advice in ("np.exp", "softmax"))
 
 
 @pytest.mark.parametrize(

@@ -141,11 +141,6 @@ def n_columns(value: Any) -> int:
     return shape[1] if len(shape) == 2 else 1
 
 
-def any_single(values: Iterable[Any]) -> bool:
-    """Whether any of these arguments came as float32."""
-    return any(np.asarray(from_tensor(value)).dtype == np.float32 for value in values)
-
-
 def same_length(**arrays: Sized) -> None:
     """Refuse arguments, passed by name, that differ in their number of rows."""
     if len({len(array) for array in arrays.values()}) > 1:

@@ -1,6 +1,5 @@
 """Probabilities: of one event, or of each class."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,47 +21,20 @@ from uq_lib._inputs.rounding import sum_tolerance, to_double
 ROW_SUM_TOLERANCE = 5e-3  # half-precision softmax outputs miss 1 by up to 0.004
 OVERSHOOT = 1e-6  # how far rounding may take a probability below 0 or above 1
 LOGITS_ADVICE = "If these are logits, apply a sigmoid or softmax first."
+RANGE_ADVICE = (
+    "Apply a sigmoid or softmax to logits, and np.exp to log-probabilities. Divide percentages by "
+    "100. Class labels and a regressor's output are not probabilities: check the arguments' order."
+)
 
 
-def _surely_in_unit_interval(array: Floats) -> bool:
-    """Test the range in one pass over memory, where a minimum and a maximum would take two.
-
-    Read as unsigned integers, the floats from 0 to 1 come before all others, NaN included.
-    Only -0.0 is missed, so a False calls for the ordinary test.
-    """
-    unsigned = f"u{array.itemsize}"
-    return bool(array.view(unsigned).max() <= np.ones((), array.dtype).view(unsigned))
-
-
-def _likely_mistake(low: float, high: float, if_logits: str) -> str:
-    """What numbers in this range probably are, since they are not probabilities."""
-    regressor = "A regressor's output is not a probability: use a classifier's predict_proba."
-    if (low > -0.5 and 0 < high < 1.5) or high > 100:
-        return regressor
-    if low >= 0:
-        return (
-            "If these are percentages, divide them by 100. If they are class labels, check the "
-            f"order of the arguments. {regressor}"
-        )
-    return "If these are log-probabilities, apply np.exp first. " * (high <= 0) + if_logits
-
-
-def as_fractions(value: Any, name: str, *, advice: str | Callable[[float, float], str]) -> Floats:
-    """Floats of any shape, each between 0 and 1. ``advice`` may depend on the range found."""
+def as_fractions(value: Any, name: str, *, advice: str = RANGE_ADVICE) -> Floats:
+    """Floats of any shape, each between 0 and 1."""
     array = as_floats(as_numbers(value, name))
-    if _surely_in_unit_interval(array):
-        return array
     low, high = require_finite(array, name, allow_infinite=True)
     if low < -OVERSHOOT or high > 1 + OVERSHOOT:
         found = first_of(array, (array < -OVERSHOOT) | (array > 1 + OVERSHOOT))
-        advice = advice if isinstance(advice, str) else advice(low, high)
         raise ValueError(f"{name} must lie between 0 and 1, but holds {found}. {advice}")
-    return np.asarray(array.clip(0, 1))
-
-
-def as_unit_array(value: Any, name: str, *, advice: str = LOGITS_ADVICE) -> Floats:
-    """Probabilities of any shape. ``advice`` is given if they look like logits."""
-    return as_fractions(value, name, advice=lambda low, high: _likely_mistake(low, high, advice))
+    return array if low >= 0 and high <= 1 else np.asarray(array.clip(0, 1))
 
 
 def require_rows_sum_to_one(probs: Floats, name: str, *, advice: str = LOGITS_ADVICE) -> None:
@@ -81,7 +53,7 @@ def require_rows_sum_to_one(probs: Floats, name: str, *, advice: str = LOGITS_AD
 
 def as_class_probabilities(value: Any, name: str, classes: Classes = None) -> Floats:
     """Class probabilities, shape (n, K). A single column p becomes the two columns (1 - p, p)."""
-    array = as_unit_array(value, name)
+    array = as_fractions(value, name)
     require_classes(value, name, classes)
     if array.ndim == 2 and array.shape[1] > 1:
         require_rows_sum_to_one(array, name)
@@ -92,7 +64,7 @@ def as_class_probabilities(value: Any, name: str, classes: Classes = None) -> Fl
 
 def as_probabilities(value: Any, name: str) -> Floats:
     """The probability of class 1 as float64, shape (n,), from one column or from two."""
-    array = as_unit_array(value, name)
+    array = as_fractions(value, name)
     if array.ndim == 2 and array.shape[1] == 2:
         require_rows_sum_to_one(array, name)
         array = array[:, 1]

@@ -1,7 +1,8 @@
 """One report on a model's held-out predictions.
 
-An audit has three steps. Each ``check_`` function computes numbers and a status. Its ``word_``
-function puts them into a section of the report. Figures are drawn only when a page is asked for.
+Each ``check_`` function asks one question of the rows, and gives a section of the report. One whose
+numbers other checks need returns those, and has a ``word_`` function for its section. Figures are
+drawn only when a page is asked for.
 """
 
 from uq_lib.auditing.findings import Finding

@@ -1,4 +1,4 @@
-"""Cautions about the rows themselves. Each is a count, so one function finds it and words it."""
+"""Cautions about the rows themselves."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from uq_lib.auditing.statistics.rows import ClassRows, Rows
 MANY_COPIES = 1.2
 
 
-def word_repeats(rows: Rows) -> Section | None:
+def check_repeats(rows: Rows) -> Section | None:
     """Point out rows that look repeated."""
     if rows.copies == 1:
         return None
@@ -32,7 +32,7 @@ def word_repeats(rows: Rows) -> Section | None:
     )
 
 
-def word_labels(rows: ClassRows) -> Section | None:
+def check_labels(rows: ClassRows) -> Section | None:
     """Point out classes that never occur."""
     absent = [rows.class_name(k) for k in range(rows.n_classes) if not rows.class_counts[k]]
     if not absent:
@@ -52,7 +52,7 @@ def word_labels(rows: ClassRows) -> Section | None:
     )
 
 
-def word_certainty(rows: ClassRows) -> Section | None:
+def check_certainty(rows: ClassRows) -> Section | None:
     """Point out outcomes that the model called impossible."""
     n_impossible = int(np.count_nonzero(rows.p_true == 0))
     if not n_impossible:

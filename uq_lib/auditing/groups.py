@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -18,17 +17,8 @@ from uq_lib.auditing.statistics.subsets import Parts
 MAX_PAIRS = 100_000  # of a group and a class; beyond this, groups are judged by confidence alone
 TITLE = "Does the model hold in each group?"
 
+Cells = dict[str, tuple[Bools, float]]
 Column = tuple[str, Floats, Callable[[float], str]]  # heading, each group's value, its wording
-
-
-@dataclass(frozen=True)
-class Groups:
-    """``cells`` names each group's cells. Any cells beyond those are its classes."""
-
-    status: str
-    parts: Parts | None
-    cells: list[str]
-    n_untested: int
 
 
 def group_means(rows: Rows, values: Floats) -> Floats:
@@ -41,7 +31,7 @@ def _halves(rows: Rows, values: Floats) -> tuple[Bools, Bools]:
     return above_mean < -ROUNDING, above_mean > ROUNDING
 
 
-def forecast_cells(rows: ClassRows) -> dict[str, tuple[Bools, float]]:
+def forecast_cells(rows: ClassRows) -> Cells:
     """Parts of a group to test apart, each with its weight in the budget. The whole weighs 1."""
     lower, higher = _halves(rows, rows.p)
     return {
@@ -52,9 +42,10 @@ def forecast_cells(rows: ClassRows) -> dict[str, tuple[Bools, float]]:
     }
 
 
-def width_cells(rows: IntervalRows, widths: Floats) -> dict[str, tuple[Bools, float]]:
+def width_cells(rows: IntervalRows) -> Cells:
     """As :func:`forecast_cells`. Ranks stand in for the widths, which may be infinite."""
-    narrower, wider = _halves(rows, np.searchsorted(np.unique(widths), widths).astype(float))
+    ranks = np.unique(rows.rounded_width, return_inverse=True)[1]
+    narrower, wider = _halves(rows, ranks.astype(float))
     return {"narrower intervals": (narrower, 1 / 2), "wider intervals": (wider, 1 / 2)}
 
 
@@ -68,15 +59,8 @@ def _class_totals(rows: ClassRows, tested: Ints) -> Floats:
     return np.array(np.broadcast_arrays(sizes, members @ rows.probs, observed))
 
 
-def check_groups(rows: Rows, cells: dict[str, tuple[Bools, float]], skill: Skill) -> Groups | None:
+def _test_groups(rows: Rows, tested: Ints, cells: Cells, skill: Skill) -> Parts:
     """Test each group as a whole, each of its ``cells``, and each of many classes within it."""
-    if not rows.group_names:
-        return None
-    names, tested = ["all rows", *cells], np.flatnonzero(np.bincount(rows.group) >= MIN_ROWS)
-    n_untested = len(rows.group_names) - len(tested)
-    if not len(tested):
-        return Groups("unknown", None, names, n_untested)
-
     masks, weights = map(list, zip((np.ones(rows.n), 1.0), *cells.values(), strict=True))
     totals = [[np.bincount(rows.group, m * x) for m in masks] for x in (1, *rows.terms)]
     sums, base_rates = np.transpose(totals, (0, 2, 1))[:, tested], [rows.base_rate] * len(masks)
@@ -91,9 +75,7 @@ def check_groups(rows: Rows, cells: dict[str, tuple[Bools, float]], skill: Skill
     if skill.useful[:-1].any():
         failed = np.isin(tested, skill.failed_groups) & ~np.isin(statuses, ALARMS)
         statuses = np.where(failed, "caution", statuses)
-    parts = Parts.ranked(tested, statuses, gaps)
-    status = "unknown" if parts.status in ("ok", "minor") and n_untested else parts.status
-    return Groups(status, parts, names, n_untested)
+    return Parts.ranked(tested, statuses, gaps)
 
 
 def _in_order(rows: Rows, parts: Parts, limit: int) -> Ints:
@@ -128,26 +110,30 @@ def _page_table(
     return [list(row) for row in zip(*text, strict=True)], caption
 
 
-def word_groups(
-    rows: Rows, result: Groups | None, columns: dict[str, Column], overall: str
+def check_groups(
+    rows: Rows, subsets: Cells, skill: Skill, columns: dict[str, Column], overall: str
 ) -> Section | None:
     """``overall`` is the status of the same test over all the rows."""
-    if result is None:
+    if not rows.group_names:
         return None
-    if (parts := result.parts) is None:
+    if not len(tested := np.flatnonzero(np.bincount(rows.group) >= MIN_ROWS)):
         headline = f"No group has {MIN_ROWS} rows, so none was tested."
         advice = "Merge small groups, or cut a numeric column into a few ranges."
         return Section(Finding("groups", "unknown", headline, advice), TITLE, advice=advice)
 
+    parts = _test_groups(rows, tested, subsets, skill)
+    n_untested = len(rows.group_names) - len(tested)
+    status = "unknown" if parts.status in ("ok", "minor") and n_untested else parts.status
+
     off_overall = overall in ("problem", parts.status) and overall in ALARMS
     names = [rows.group_name(code) for code in parts.codes]
     leading = listing([names[i] for i in np.flatnonzero(parts.statuses == parts.status)])
-    cells, (cell, decided) = list(result.cells), parts.decided
+    cells, (cell, decided) = ["all rows", *subsets], parts.decided
     if isinstance(rows, ClassRows):
         cells += map(rows.class_name, range(parts.gaps.n.shape[1] - len(cells)))
 
     def evidence(i: int) -> str:
-        where, k = f"{counted(decided.n[i], 'row')} of {names[i]}", cell[i] - len(result.cells)
+        where, k = f"{counted(decided.n[i], 'row')} of {names[i]}", cell[i] - 1 - len(subsets)
         if isinstance(rows, ClassRows) and k >= 0:
             return f"In the {where}, {rows.compare(decided[i], k)}."
         which = f" with {cells[cell[i]]}" if cell[i] else ""
@@ -169,8 +155,8 @@ def word_groups(
                 advice = "Once the overall fault is fixed, audit the groups again."
     elif parts.status == "unknown":
         advice = "Collect more rows for the groups that could not be judged, or merge small groups."
-    if result.n_untested:
-        headline += f" {counted(result.n_untested, 'other group')} had too few rows to test."
+    if n_untested:
+        headline += f" {counted(n_untested, 'other group')} had too few rows to test."
 
     faulty = np.flatnonzero(np.isin(parts.statuses, DETECTED))[:3]
     detail = paragraphs(
@@ -188,7 +174,7 @@ def word_groups(
     table = parts.columns(cells) | {key: column[1][parts.codes] for key, column in columns.items()}
     page_table, caption = _page_table(rows, parts, shown, columns)
     return Section(
-        Finding("groups", result.status, headline, detail),
+        Finding("groups", status, headline, detail),
         TITLE,
         table={"group": [rows.group_names[code] for code in parts.codes[listed]]}
         | {key: values[listed] for key, values in table.items()},

@@ -127,7 +127,7 @@ class AuditReport:
             bounds = check.as_intervals(y_prob, "intervals")
             return self._repair(bounds) if self._repair else bounds.copy()
 
-        given = check.as_unit_array(y_prob, "y_prob")
+        given = check.as_fractions(y_prob, "y_prob")
         probs = check.as_class_probabilities(given, "y_prob")
         if probs.shape[1] != self._n_classes:
             raise ValueError(

@@ -1,67 +1,34 @@
 """The two audits. Each computes its checks, in the order in which they depend on each other."""
 
-from typing import Any
-
 from numpy.typing import ArrayLike
 
 from uq_lib._inputs import as_alpha
-from uq_lib.auditing.cautions import word_certainty, word_labels, word_repeats
-from uq_lib.auditing.classifier.abstention import check_abstention, word_abstention
-from uq_lib.auditing.classifier.calibration import check_calibration, word_calibration
-from uq_lib.auditing.classifier.classes import (
-    check_classes,
-    check_other_classes,
-    word_classes,
-    word_other_classes,
-)
+from uq_lib.auditing import cautions
+from uq_lib.auditing.classifier.abstention import check_abstention
+from uq_lib.auditing.classifier.calibration import check_calibration
+from uq_lib.auditing.classifier.classes import check_classes, check_other_classes
 from uq_lib.auditing.classifier.discrimination import check_discrimination, word_discrimination
-from uq_lib.auditing.classifier.guessing import check_guessing, word_guessing
-from uq_lib.auditing.classifier.recalibration import (
-    check_recalibration,
-    recalibration_remedy,
-    word_recalibration,
-)
-from uq_lib.auditing.classifier.sets import (
-    check_set_coverage,
-    check_sets,
-    word_set_coverage,
-    word_sets,
-)
-from uq_lib.auditing.classifier.utility import check_utility, word_utility
-from uq_lib.auditing.findings import ALARMS, DETECTED
-from uq_lib.auditing.groups import (
-    Column,
-    check_groups,
-    forecast_cells,
-    group_means,
-    width_cells,
-    word_groups,
-)
+from uq_lib.auditing.classifier.guessing import check_guessing
+from uq_lib.auditing.classifier.recalibration import check_recalibration, word_recalibration
+from uq_lib.auditing.classifier.sets import check_set_coverage, check_sets, word_sets
+from uq_lib.auditing.classifier.utility import check_utility
+from uq_lib.auditing.findings import ALARMS, DETECTED, Section
+from uq_lib.auditing.groups import Column, check_groups, forecast_cells, group_means, width_cells
 from uq_lib.auditing.page.words import amount, number
-from uq_lib.auditing.regressor.balance import check_balance, word_balance
-from uq_lib.auditing.regressor.conditional_coverage import (
-    check_conditional_coverage,
-    rounded_widths,
-    word_levels,
-    word_widths,
-)
-from uq_lib.auditing.regressor.correction import (
-    check_correction,
-    correction_remedy,
-    word_correction,
-)
+from uq_lib.auditing.regressor.balance import check_balance
+from uq_lib.auditing.regressor.conditional_coverage import check_levels, check_widths
+from uq_lib.auditing.regressor.correction import check_correction, remedy, word_correction
 from uq_lib.auditing.regressor.coverage import check_coverage, word_coverage
-from uq_lib.auditing.regressor.distribution import check_distribution, word_distribution
+from uq_lib.auditing.regressor.distribution import check_distribution
 from uq_lib.auditing.regressor.sharpness import check_sharpness, word_sharpness
 from uq_lib.auditing.report import AuditReport
-from uq_lib.auditing.statistics.gaps import BUDGET
 from uq_lib.auditing.statistics.rows import ClassRows, IntervalRows
 from uq_lib.decisions.priors import CostPrior, as_prior
 from uq_lib.scores import brier_score
 
 
-def _any_fault(*results: Any) -> bool:
-    return any(result.status in DETECTED for result in results if result)
+def _found(statuses: tuple[str, ...], *sections: Section | None) -> list[Section]:
+    return [section for section in sections if section and section.finding.status in statuses]
 
 
 def audit(
@@ -144,37 +111,32 @@ def audit(
         y_true, y_prob, classes, groups=groups, name=name, tolerance=tolerance, seed=seed
     )
 
-    calibration, guessing = check_calibration(rows), check_guessing(rows)
-    each_class, others = check_classes(rows), check_other_classes(rows)
-    miscalibrated = _any_fault(calibration, guessing, each_class, others)
+    calibration = check_calibration(rows)
+    tests = [calibration, check_other_classes(rows), check_classes(rows), check_guessing(rows)]
+    miscalibrated = bool(_found(DETECTED, *tests))
     discrimination = check_discrimination(rows, miscalibrated)
-    each_group = check_groups(rows, forecast_cells(rows), discrimination.auc)
-    recalibration = check_recalibration(rows, miscalibrated)
-    sets = check_sets(rows, alpha)
-    set_coverage = check_set_coverage(rows, sets, alpha)
-    abstention, utility = check_abstention(rows), check_utility(rows, prior, miscalibrated)
-    brier = group_means(rows, brier_score(rows.y, rows.probs, average=False))
+    recalibration, sets = check_recalibration(rows, miscalibrated), check_sets(rows, alpha)
+    for section in _found(ALARMS, *tests):
+        section.advice = recalibration.remedy
 
-    remedy = recalibration_remedy(recalibration)
+    brier = group_means(rows, brier_score(rows.y, rows.probs, average=False))
     columns: dict[str, Column] = {
         "auc": ("AUC", discrimination.auc.score, number),
         "brier": ("Brier", brier, number),
     }
+    overall = calibration.finding.status
     sections = [
-        word_repeats(rows),
-        word_labels(rows),
+        cautions.check_repeats(rows),
+        cautions.check_labels(rows),
         word_discrimination(rows, discrimination),
-        word_calibration(rows, calibration, remedy),
-        word_other_classes(rows, others, remedy),
-        word_classes(rows, each_class, remedy),
-        word_guessing(guessing, remedy),
-        word_certainty(rows),
-        word_groups(rows, each_group, columns, calibration.status),
+        *tests,
+        cautions.check_certainty(rows),
+        check_groups(rows, forecast_cells(rows), discrimination.auc, columns, overall),
         word_recalibration(rows, recalibration, calibration.metrics["tolerance"]),
         word_sets(rows, sets, alpha),
-        word_set_coverage(rows, set_coverage),
-        word_abstention(rows, abstention),
-        word_utility(rows, utility, has_prior=prior is not None),
+        check_set_coverage(rows, sets, alpha),
+        check_abstention(rows),
+        check_utility(rows, prior, miscalibrated),
     ]
     repair = recalibration.repair
     return AuditReport([*filter(None, sections)], rows, repair, rows.tolerance, rows.seed)
@@ -243,33 +205,24 @@ def audit_regression(
     options = {"groups": groups, "name": name, "tolerance": tolerance, "seed": seed}
     rows = IntervalRows(y_true, intervals, mean, variance, as_alpha(alpha), **options)
 
-    coverage, balance, widths = check_coverage(rows), check_balance(rows), rounded_widths(rows)
-    by_width, distribution = (
-        check_conditional_coverage(rows, widths, BUDGET["widths"]),
-        check_distribution(rows),
-    )
-    by_level = (
-        check_conditional_coverage(rows, rows.bounds.mean(1), BUDGET["levels"])
-        if rows.finite
-        else None
-    )
-    sharpness = check_sharpness(rows, _any_fault(coverage, by_width, distribution))
-    each_group = check_groups(rows, width_cells(rows, widths), sharpness.saving)
-    corrected, advised = check_correction(rows), _any_fault(coverage)
-
+    coverage, corrected = check_coverage(rows), check_correction(rows)
+    advised = coverage.status in DETECTED
     fault = coverage.gaps[0] if coverage.status in ALARMS else None
+    by_width, distribution = check_widths(rows, fault), check_distribution(rows, fault is not None)
+    sharpness = check_sharpness(rows, advised or bool(_found(DETECTED, by_width, distribution)))
+
     columns: dict[str, Column] = {
         "width": ("Width", group_means(rows, rows.width), amount),
         "interval_score": ("Score", group_means(rows, sharpness.scores), amount),
     }
     sections = [
-        word_repeats(rows),
-        word_coverage(rows, coverage, correction_remedy(rows, corrected)),
-        word_groups(rows, each_group, columns, coverage.status),
-        word_widths(rows, by_width, fault),
-        word_levels(rows, by_level, fault),
-        word_balance(rows, balance),
-        word_distribution(distribution, off_overall=fault is not None),
+        cautions.check_repeats(rows),
+        word_coverage(rows, coverage, remedy(rows, corrected)),
+        check_groups(rows, width_cells(rows), sharpness.saving, columns, coverage.status),
+        by_width,
+        check_levels(rows, fault),
+        check_balance(rows),
+        distribution,
         word_sharpness(rows, sharpness),
         word_correction(rows, corrected, advised),
     ]

@@ -42,7 +42,7 @@ def venn_abers(cal_scores: ArrayLike, cal_labels: ArrayLike, test_scores: ArrayL
     test = check.as_vector(test_scores, "test_scores", allow_infinite=True)
     y = check.as_labels(cal_labels, "cal_labels")
     check.same_length(cal_scores=s, cal_labels=y)
-    if check.any_single([cal_scores, test_scores]):  # a tie must stay one in either precision
+    if check.spacing([cal_scores, test_scores]):  # a tie must stay one in either precision
         s, test = through_single(s), through_single(test)
     return _pairs(s, y, test)
 

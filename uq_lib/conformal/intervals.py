@@ -118,7 +118,7 @@ class SplitConformalRegressor(ConformalPredictor):
         y = check.as_vector(cal_targets, "cal_targets")
         check.same_length(cal_predictions=mu, cal_targets=y)
         self._calibrate(band_scores(mu, mu, y, _as_scale(scale, mu)), groups, weights)
-        self._scaled, self._single = scale is not None, check.any_single([cal_predictions, scale])
+        self._scaled, self._single = scale is not None, check.spacing([cal_predictions, scale]) > 0
         return self
 
     def predict_intervals(
@@ -137,7 +137,7 @@ class SplitConformalRegressor(ConformalPredictor):
         q_hat = self.threshold_for(len(mu), groups=groups, weights=weights)[:, 0]
         require_at_both_ends("scale", self._scaled, scale is not None)
         margin = q_hat * _as_scale(scale, mu)
-        if check.any_single([test_predictions, scale]) != self._single:
+        if (check.spacing([test_predictions, scale]) > 0) != self._single:
             margin = margin + _rounding(mu, mu, margin)
         return widen(mu, mu, margin)
 
@@ -232,7 +232,7 @@ class ConformalizedQuantileRegressor(ConformalPredictor):
         y = check.as_vector(cal_targets, "cal_targets")
         check.same_length(cal_lower=lower, cal_targets=y)
         self._calibrate(band_scores(lower, upper, y), groups, weights)
-        self._single = check.any_single([cal_lower, cal_upper])
+        self._single = check.spacing([cal_lower, cal_upper]) > 0
         return self
 
     def predict_intervals(
@@ -249,6 +249,6 @@ class ConformalizedQuantileRegressor(ConformalPredictor):
         """
         lower, upper = _as_band(test_lower, test_upper, "test")
         q_hat = self.threshold_for(len(lower), groups=groups, weights=weights)[:, 0]
-        if check.any_single([test_lower, test_upper]) != self._single:
+        if (check.spacing([test_lower, test_upper]) > 0) != self._single:
             q_hat = q_hat + _rounding(lower, upper, q_hat)
         return widen(lower, upper, q_hat)

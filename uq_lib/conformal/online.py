@@ -132,7 +132,7 @@ class AdaptiveConformalClassifier(Tracker):
 
     def _one_row(self, probs: Any) -> Floats:
         """One case's probabilities as shape (1, K). A lone number is the probability of class 1."""
-        row = np.atleast_2d(check.as_unit_array(probs, "probs"))
+        row = np.atleast_2d(check.as_fractions(probs, "probs"))
         if len(row) != 1:
             raise ValueError(f"probs must describe one case, but has shape {row.shape}. Use run().")
         table = probs.to_frame().T if hasattr(probs, "to_frame") else probs  # keep a row's headers

@@ -22,7 +22,7 @@ def is_correct(
     predictions: ArrayLike, true_labels: ArrayLike, classes: ArrayLike | None = None
 ) -> Bools:
     """Whether the most probable class occurred. A tie goes to the lowest class index."""
-    probs, names = check.as_unit_array(predictions, "predictions"), check.as_classes(classes)
+    probs, names = check.as_fractions(predictions, "predictions"), check.as_classes(classes)
     check.require_classes(predictions, "predictions", names)
     if probs.ndim == 2 and probs.shape[1] > 1:
         check.require_rows_sum_to_one(probs, "predictions")

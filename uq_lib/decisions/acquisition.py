@@ -22,7 +22,7 @@ Trainer: TypeAlias = Callable[[Floats, Ints, int], Callable[[Floats], ArrayLike]
 
 def _as_members(value: ArrayLike, name: str) -> Floats:
     """Probabilities of shape (M, n, K). One column p becomes (1 - p, p)."""
-    probs = check.as_unit_array(value, name)
+    probs = check.as_fractions(value, name)
     if probs.ndim not in (2, 3):
         raise ValueError(
             f"{name} must have shape (members, n, K), or (members, n) for two classes, but has "

@@ -1,7 +1,5 @@
 """Does a classifier know when it is wrong?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from uq_lib._inputs import Floats
@@ -18,32 +16,6 @@ ANSWERED = (0.5, 0.8, 0.9, 1.0)
 CURVE_POINTS = 100
 
 
-@dataclass(frozen=True)
-class Abstention:
-    """The accuracy on each ``share`` of the rows, which have a confidence of ``cut`` or more.
-
-    At the point ``example``, ``passed_on`` is the share of each class that gets no answer.
-    """
-
-    share: Floats
-    cut: Floats
-    accuracy: Floats
-    n_errors: int
-    example: int
-    passed_on: Floats
-
-
-def check_abstention(rows: ClassRows) -> Abstention:
-    """Measure accuracy when the least confident rows are passed on."""
-    correct, confidence = top_label(rows.y, rows.probs)
-    curve = AbstentionPolicy.accuracy_coverage_curve(rows.probs, rows.y, -confidence)
-    share, cut = curve["coverages"], -curve["thresholds"]
-    i = int(np.abs(share[:-1] - 0.8).argmin()) if len(share) > 1 else 0
-    n_passed_on = np.bincount(rows.y, confidence < cut[i], rows.n_classes)
-    passed_on = n_passed_on / np.maximum(rows.class_counts, 1)
-    return Abstention(share, cut, curve["accuracies"], int(rows.n - correct.sum()), i, passed_on)
-
-
 def abstention_chart(answered: Floats, accuracy: Floats) -> LineChart:
     return LineChart(
         [
@@ -57,12 +29,16 @@ def abstention_chart(answered: Floats, accuracy: Floats) -> LineChart:
     )
 
 
-def word_abstention(rows: ClassRows, result: Abstention) -> Section:
+def check_abstention(rows: ClassRows) -> Section:
+    """Measure the accuracy on each share of the rows, when the least confident are passed on."""
     title = "Does it help to pass unsure cases to a person?"
-    share, cut, accuracy, i = result.share, result.cut, result.accuracy, result.example
-    metrics = {"accuracy": 1 - result.n_errors / rows.n}
-    if len(share) == 1 or result.n_errors < MIN_ROWS:
-        detail = f"The model makes only {counted(result.n_errors, 'error')} on them."
+    correct, confidence = top_label(rows.y, rows.probs)
+    curve = AbstentionPolicy.accuracy_coverage_curve(rows.probs, rows.y, -confidence)
+    share, cut, accuracy = curve["coverages"], -curve["thresholds"], curve["accuracies"]
+    n_errors = int(rows.n - correct.sum())
+    metrics = {"accuracy": 1 - n_errors / rows.n}
+    if len(share) == 1 or n_errors < MIN_ROWS:
+        detail = f"The model makes only {counted(n_errors, 'error')} on them."
         if len(share) == 1:
             detail = "The model is equally sure of every row."
         headline = "These rows cannot show whether passing on unsure cases helps."
@@ -70,16 +46,18 @@ def word_abstention(rows: ClassRows, result: Abstention) -> Section:
             Finding("abstention", "unknown", headline, detail), title, metrics, optional=True
         )
 
+    i = int(np.abs(share[:-1] - 0.8).argmin())  # the point that serves as an example
     headline = (
         f"Passing on the least sure {percent(1 - share[i])} of rows takes accuracy on the rest "
         f"from {percent(accuracy[-1])} to {percent(accuracy[i])}."
     )
     errors_kept = (1 - accuracy[i]) * share[i] / (1 - accuracy[-1])
     k = int(rows.class_counts.argmin())
+    passed_on = np.sum(confidence[rows.y == k] < cut[i]) / max(rows.class_counts[k], 1)
     detail = paragraphs(
         f"The rows passed on hold {percent(1 - errors_kept)} of the errors. This describes these "
         "rows, and is no promise about new ones.",
-        f"They include {percent(result.passed_on[k])} of the cases of {rows.class_name(k)}. Always "
+        f"They include {percent(passed_on)} of the cases of {rows.class_name(k)}. Always "
         f"answering {rows.class_name(1 - k)} would have an accuracy of "
         f"{percent(1 - rows.class_counts[k] / rows.n)}."
         if rows.binary and not rows.one_class

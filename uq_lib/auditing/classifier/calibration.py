@@ -1,13 +1,12 @@
 """Do the probabilities mean what they say, over all the rows?"""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
 from uq_lib._inputs import Floats
-from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, Finding, Section
+from uq_lib.auditing.findings import DETECTED, SIZES, Finding, Section
 from uq_lib.auditing.page import Curve, IntervalChart, LineChart
 from uq_lib.auditing.page.words import counted, number, paragraphs, percent, points, rounded_up
 from uq_lib.auditing.statistics.gaps import BUDGET, LEVEL, Gaps, rarer
@@ -19,15 +18,6 @@ from uq_lib.scores import brier_score, log_loss
 DEPTHS = 5  # families 0 to 4 are binary splits, 5 is the bands, and the rest are the extremes
 BAND_LOG_ODDS = np.arange(-9.5, 10)  # no rounded forecast falls on one of these edges
 EQUAL_COUNTS_BELOW = 0.05  # for a rarer event, bins of equal width would be mostly empty
-
-
-@dataclass(frozen=True)
-class Calibration:
-    status: str
-    ranges: Ranges
-    ece_at_least: float
-    metrics: dict[str, float]
-    curve: Floats
 
 
 def _cut(p: Floats) -> list[tuple[float, list[Family]]]:
@@ -61,7 +51,7 @@ def reliability_curve(bins: CalibrationDiagnostics) -> Floats:
     return curve[:, bins.bin_counts > 0]
 
 
-def check_calibration(rows: ClassRows) -> Calibration:
+def check_calibration(rows: ClassRows) -> Section:
     """Test the ECE against what chance would give, and ranges of forecasts one by one."""
     rare = rarer(rows.p.mean(), rows.p.mean()) < EQUAL_COUNTS_BELOW
     bins = CalibrationDiagnostics(rows.event, rows.p, strategy="quantile" if rare else "uniform")
@@ -84,7 +74,9 @@ def check_calibration(rows: ClassRows) -> Calibration:
         "brier": brier_score(rows.y, rows.probs),
         "log_loss": log_loss(rows.y, rows.probs),
     }
-    return Calibration(status, ranges, max(at_least, 0), metrics, reliability_curve(bins))
+    section = _word(rows, status, ranges, metrics, max(at_least, 0))
+    section.figures.append(reliability_chart(reliability_curve(bins), rows.binary))
+    return section
 
 
 def _pattern(gaps: Gaps, binary: bool) -> str:
@@ -122,9 +114,9 @@ def reliability_chart(curve: Floats, binary: bool) -> LineChart:
     )
 
 
-def _ece_chart(result: Calibration) -> IntervalChart:
-    ece, at_most, allowed = (result.metrics[key] for key in ("ece", "ece_at_most", "tolerance"))
-    value, low, high, tolerance = 100 * np.c_[[ece, result.ece_at_least, at_most, allowed]]
+def _ece_chart(metrics: dict[str, float], at_least: float) -> IntervalChart:
+    ece, at_most, allowed = (metrics[key] for key in ("ece", "ece_at_most", "tolerance"))
+    value, low, high, tolerance = 100 * np.c_[[ece, at_least, at_most, allowed]]
     alt = "The average gap, with the least and the most that it could be, against the tolerance."
     xlabel, legend = "Size of the gap\n(percentage points)", ("Real gap", "Could be chance")
     return IntervalChart(
@@ -140,12 +132,13 @@ def _more_rows(rows: ClassRows, at_most: float, allowed: float) -> str:
     return f"Audit again with more rows. A good model would need roughly {needed:,.0f} to pass."
 
 
-def word_calibration(rows: ClassRows, result: Calibration, remedy: str) -> Section:
-    status, metrics = result.status, result.metrics
+def _word(
+    rows: ClassRows, status: str, every: Ranges, metrics: dict[str, float], ece_at_least: float
+) -> Section:
     bound = points(rounded_up(metrics["ece_at_most"]))
-    evidence, chart = "", _ece_chart(result)
-    if result.ranges.gaps.severity.any():
-        ranges = result.ranges.deciding()
+    evidence, chart = "", _ece_chart(metrics, ece_at_least)
+    if every.gaps.severity.any():
+        ranges = every.deciding()
         gaps, names, i = ranges.gaps, ranges.names(percent), ranges.gaps.deciding()
         where = ("all " if gaps.n[i] == rows.n else "") + counted(gaps.n[i], "row")
         size = "but on average by too little to matter" if status == "minor" else SIZES[status]
@@ -172,16 +165,16 @@ def word_calibration(rows: ClassRows, result: Calibration, remedy: str) -> Secti
         f"the ranges tested, the true average gap is at most {bound} points, and the tolerance is "
         f"{points(metrics['tolerance'])}. Gaps that cancel within a narrower range cannot be seen.",
     )
-    advice = remedy if status in ALARMS else ""
+    advice = ""
     if status == "unknown":
         advice = _more_rows(rows, metrics["ece_at_most"], metrics["tolerance"])
-    family = result.ranges.family
+    family = every.family
     kinds = np.select([family < DEPTHS, family == DEPTHS], ["halving", "band"], "extreme")
     return Section(
         Finding("calibration", status, headline, detail),
         "Do the probabilities mean what they say?",
         metrics,
-        table={"depth": family, **result.ranges.columns(), "kind": kinds},
-        figures=[chart, reliability_chart(result.curve, rows.binary)],
+        table={"depth": family, **every.columns(), "kind": kinds},
+        figures=[chart],
         advice=advice,
     )

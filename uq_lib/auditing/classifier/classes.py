@@ -1,12 +1,10 @@
 """With three classes or more, test the probabilities other than that of the likeliest class."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, STATUSES, Finding, Section
+from uq_lib.auditing.findings import DETECTED, SIZES, STATUSES, Finding, Section
 from uq_lib.auditing.page.words import counted, paragraphs, percent
-from uq_lib.auditing.statistics.gaps import BUDGET, ROUNDING, Gaps
+from uq_lib.auditing.statistics.gaps import BUDGET, ROUNDING
 from uq_lib.auditing.statistics.rows import ClassRows
 from uq_lib.auditing.statistics.skill import ROWS_SHOWN
 from uq_lib.auditing.statistics.subsets import Parts
@@ -15,7 +13,7 @@ CELLS = ("all rows", "lower forecasts", "higher forecasts")
 LONG_SHOTS = (0.1, 0.01, 0.001)
 
 
-def check_classes(rows: ClassRows) -> Parts | None:
+def check_classes(rows: ClassRows) -> Section | None:
     """Test each class's probability over all rows, and below and above its mean."""
     if rows.binary:
         return None
@@ -26,13 +24,9 @@ def check_classes(rows: ClassRows) -> Parts | None:
     higher = np.array([above.sum(axis=0), (rows.probs * above).sum(axis=0, dtype=float), events])
     sums = np.stack([whole, np.maximum(whole - higher, 0), higher], axis=2)
     gaps = rows.gaps(sums, BUDGET["classes"] / k * np.array([1 / 2, 1 / 4, 1 / 4]), 1 / k)
-    return Parts.ranked(np.arange(k), gaps.status(gaps.bounded[:, 0]), gaps)
+    parts = Parts.ranked(np.arange(k), gaps.status(gaps.bounded[:, 0]), gaps)
 
-
-def word_classes(rows: ClassRows, parts: Parts | None, remedy: str) -> Section | None:
-    if parts is None:
-        return None
-    (cell, decided), whole = parts.decided, parts.gaps[:, 0]
+    (cell, decided), overall = parts.decided, parts.gaps[:, 0]
     keys = [rows.classes[k] if rows.classes else k for k in parts.codes.tolist()]
     labels, shown = [*map(str, keys)], np.arange(min(len(keys), ROWS_SHOWN))
     evidence = [
@@ -56,26 +50,17 @@ def word_classes(rows: ClassRows, parts: Parts | None, remedy: str) -> Section |
             [
                 labels[i],
                 f"{rows.class_counts[parts.codes[i]]:,}",
-                percent(whole.forecast[i]),
-                percent(whole.observed[i]),
+                percent(overall.forecast[i]),
+                percent(overall.observed[i]),
                 STATUSES[parts.statuses[i]],
             ]
             for i in shown
         ],
         caption=f"{len(shown)} of {counted(len(keys), 'class')}, the most suspect first.",
-        advice=remedy if parts.status in ALARMS else "",
     )
 
 
-@dataclass(frozen=True)
-class OtherClasses:
-    """The gap for the second choice, and then for the classes under each of ``LONG_SHOTS``."""
-
-    status: str
-    gaps: Gaps
-
-
-def check_other_classes(rows: ClassRows) -> OtherClasses | None:
+def check_other_classes(rows: ClassRows) -> Section | None:
     """Pool the classes, since with many of them each is too rare to show a fault alone."""
     if rows.binary:
         return None
@@ -89,13 +74,8 @@ def check_other_classes(rows: ClassRows) -> OtherClasses | None:
         sums.append((rows.n, (rows.probs * under).sum(dtype=float), np.sum(rows.p_true < limit)))
         summed.append(np.count_nonzero(under) / rows.n)
     gaps = rows.gaps(np.transpose(sums), BUDGET["other_classes"] / len(sums), summed=summed)
-    return OtherClasses(str(gaps.status(bool(gaps.bounded.all()))), gaps)
+    status, i = str(gaps.status(bool(gaps.bounded.all()))), gaps.deciding()
 
-
-def word_other_classes(rows: ClassRows, result: OtherClasses | None, remedy: str) -> Section | None:
-    if result is None:
-        return None
-    status, gaps, i = result.status, result.gaps, result.gaps.deciding()
     names = ["second choice", *(f"classes under {100 * limit:g}%" for limit in LONG_SHOTS)]
     headline = "Second choices and long shots come true about as often as forecast."
     if status == "unknown":
@@ -118,5 +98,4 @@ def word_other_classes(rows: ClassRows, result: OtherClasses | None, remedy: str
         "Do they hold beyond the first choice?",
         table={"event": names, **gaps.columns()},
         figures=[gaps.chart(names, rows.difference, alt)],
-        advice=remedy if status in ALARMS else "",
     )

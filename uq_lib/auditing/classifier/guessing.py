@@ -1,7 +1,6 @@
 """Do a classifier's probabilities score better than the overall share of each class?"""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import scipy
@@ -12,16 +11,7 @@ from uq_lib.auditing.statistics.gaps import BUDGET
 from uq_lib.auditing.statistics.rows import ClassRows
 
 
-@dataclass(frozen=True)
-class Guessing:
-    """The log loss of the model, and of forecasting each class's share in every row."""
-
-    status: str
-    loss: float
-    guess: float
-
-
-def check_guessing(rows: ClassRows) -> Guessing | None:
+def check_guessing(rows: ClassRows) -> Section | None:
     """Test whether one forecast for every row explains the outcomes better than the model does.
 
     For a calibrated model, the likelihood ratio of any rival has a mean of at most 1. By Markov's
@@ -36,24 +26,16 @@ def check_guessing(rows: ClassRows) -> Guessing | None:
     if (rival + rows.n * loss) / rows.copies < -math.log(BUDGET["guessing"]):
         return None
     guess = float(scipy.special.entr(counts / rows.n).sum())
-    return Guessing("problem" if loss > 1.01 * guess else "minor", loss, guess)
-
-
-def word_guessing(result: Guessing | None, remedy: str) -> Section | None:
-    if result is None:
-        return None
-    slightly = "slightly " * (result.status == "minor")
+    status, slightly = ("problem", "") if loss > 1.01 * guess else ("minor", "slightly ")
     headline = (
         f"Taken at face value, the probabilities are {slightly}worse than giving every row the "
         "overall share of each class."
     )
     detail = (
         "The log loss measures how surprised a forecaster is by what happens, so lower is better. "
-        f"The model's is at least {number(result.loss)}, and that of the overall shares is "
-        f"{number(result.guess)}. Chance does not explain the difference."
+        f"The model's is at least {number(loss)}, and that of the overall shares is "
+        f"{number(guess)}. Chance does not explain the difference."
     )
     return Section(
-        Finding("guessing", result.status, headline, detail),
-        "Are the probabilities better than none?",
-        advice=remedy if result.status == "problem" else "",
+        Finding("guessing", status, headline, detail), "Are the probabilities better than none?"
     )

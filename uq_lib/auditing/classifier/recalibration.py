@@ -78,6 +78,22 @@ class Recalibration:
     helpful: list[str]
     repair: Repair | None
 
+    @property
+    def remedy(self) -> str:
+        """The next step for a model that is miscalibrated over all rows."""
+        if self.repair:
+            return (
+                "Adjust the probabilities before you use them, then audit the result on new rows. "
+                f"{METHODS[self.repair.method]} helped here, and needs no retraining."
+            )
+        why = "No standard adjustment clearly helped on these rows"
+        if not self.brier:
+            why = "These rows are too few to fit an adjustment"
+        return (
+            f"Do not take the probabilities at face value. {why}, so try again with more rows, "
+            "or retrain the model."
+        )
+
 
 def check_recalibration(rows: ClassRows, miscalibrated: bool) -> Recalibration:
     """Of the methods that clearly help, recommend the simplest that none clearly beats."""
@@ -101,22 +117,6 @@ def check_recalibration(rows: ClassRows, miscalibrated: bool) -> Recalibration:
     best = min(helpful, key=brier.__getitem__)
     chosen = next(name for name in helpful if sum(lead(name, best, ADVICE_LEVEL)) >= 0)
     return Recalibration("note", brier, gains, helpful, repairs[chosen])
-
-
-def recalibration_remedy(result: Recalibration) -> str:
-    """The next step for a model that is miscalibrated over all rows."""
-    if result.repair:
-        return (
-            "Adjust the probabilities before you use them, then audit the result on new rows. "
-            f"{METHODS[result.repair.method]} helped here, and needs no retraining."
-        )
-    why = "No standard adjustment clearly helped on these rows"
-    if not result.brier:
-        why = "These rows are too few to fit an adjustment"
-    return (
-        f"Do not take the probabilities at face value. {why}, so try again with more rows, or "
-        "retrain the model."
-    )
 
 
 def word_recalibration(rows: ClassRows, result: Recalibration, tolerance: float) -> Section:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from uq_lib._inputs import Bools, Floats, Ints, fitted, listing
+from uq_lib._inputs import Bools, Ints, fitted, listing
 from uq_lib._stats import clopper_pearson
 from uq_lib.auditing.findings import Finding, Section
 from uq_lib.auditing.page import IntervalChart
@@ -64,62 +64,41 @@ def word_sets(rows: ClassRows, sets: Sets | None, alpha: float) -> Section:
     return Section(Finding("sets", "note", headline, detail), title, metrics, optional=True)
 
 
-@dataclass(frozen=True)
-class SetCoverage:
-    """Coverage in the classes, and then the groups, that have enough test rows.
+def check_set_coverage(rows: ClassRows, sets: Sets | None, alpha: float) -> Section | None:
+    """Find classes and groups covered less than an unlucky threshold and the tolerance explain.
 
-    Group g has the code K + g. A part is ``short`` if its whole interval is under ``limit``.
+    Of K classes, class k has the code k, and group g the code K + g.
     """
-
-    status: str
-    codes: Ints
-    n: Ints
-    coverage: Floats
-    low: Floats
-    high: Floats
-    short: Bools
-    limit: float
-    enough: float
-
-
-def check_set_coverage(rows: ClassRows, sets: Sets | None, alpha: float) -> SetCoverage | None:
-    """Find classes and groups covered less than an unlucky threshold and the tolerance explain."""
     if sets is None:
         return None
+    title, k = "Whom would the shortlists miss?", rows.n_classes
+    parts = "class or group" if rows.group_names else "class"
     part = [rows.y[rows.test]] + [rows.n_classes + rows.group[rows.test]] * bool(rows.group_names)
     n = np.bincount(np.concatenate(part), minlength=rows.n_classes + len(rows.group_names))
     codes, all_tested = np.flatnonzero(n >= MIN_ROWS), (n >= MIN_ROWS).all()
+    if not len(codes):
+        headline = f"No {parts} has enough rows to judge."
+        detail = f"Each needs {MIN_ROWS} rows in the second half."
+        return Section(Finding("coverage", "unknown", headline, detail), title, optional=True)
     n, hits = n[codes], np.bincount(np.concatenate(part), np.tile(sets.covered, len(part)))[codes]
 
     # Only the lower end of the band and the upper end of each interval can raise the flag, so
     # each of the two spends half of what it is given.
     unlucky, _ = coverage_band(alpha, n_cal=rows.fit.stop, level=LEVEL)
-    miss = share_out(1 - LEVEL, n) if len(n) else 1 - LEVEL
+    miss = share_out(1 - LEVEL, n)
     low, high = clopper_pearson(hits / rows.copies, n / rows.copies, miss)
     enough = 1 - alpha - float(scaled_tolerance(rows.tolerance, alpha))
     short = high < (limit := min(unlucky, enough))
     status = "caution" if short.any() else "ok" if all_tested and all(low >= enough) else "unknown"
-    return SetCoverage(status, codes, n, hits / n, low, high, short, limit, enough)
 
-
-def word_set_coverage(rows: ClassRows, result: SetCoverage | None) -> Section | None:
-    if result is None:
-        return None
-    title, k = "Whom would the shortlists miss?", rows.n_classes
-    parts = "class or group" if rows.group_names else "class"
-    if not len(result.codes):
-        headline = f"No {parts} has enough rows to judge."
-        detail = f"Each needs {MIN_ROWS} rows in the second half."
-        return Section(Finding("coverage", "unknown", headline, detail), title, optional=True)
-
-    names = [rows.class_name(c) if c < k else rows.group_name(c - k) for c in result.codes]
-    coverage, low, high, short = result.coverage, result.low, result.high, result.short
+    names = [rows.class_name(c) if c < k else rows.group_name(c - k) for c in codes.tolist()]
+    coverage = hits / n
     order = np.lexsort([coverage, ~short])
-    if result.status == "caution":
+    if status == "caution":
         found = [f"{names[i]} ({percent(coverage[i])})" for i in order[: short.sum()]]
         headline = f"The shortlists would hold the truth too seldom for {listing(found)}."
-    elif result.status == "ok":
-        headline = f"Every {parts} is covered at least {percent(result.enough)} of the time."
+    elif status == "ok":
+        headline = f"Every {parts} is covered at least {percent(enough)} of the time."
     else:
         headline = f"No {parts} is clearly missed too often, but some have too few rows to be sure."
     detail = (
@@ -134,22 +113,19 @@ def word_set_coverage(rows: ClassRows, result: SetCoverage | None) -> Section | 
         100 * low[top],
         100 * high[top],
         short[top],
-        f"Truth in the shortlist (%)\nagainst a limit of {percent(result.limit)}",
+        f"Truth in the shortlist (%)\nagainst a limit of {percent(limit)}",
         "How often the shortlists hold the truth for each row of the table below.",
-        centre=100 * result.limit,
+        centre=100 * limit,
         legend=("Too seldom", "Not clearly so"),
     )
-    columns = {"n": result.n, "coverage": coverage, "low": low, "high": high, "short": short}
+    columns = {"n": n, "coverage": coverage, "low": low, "high": high, "short": short}
     return Section(
-        Finding("coverage", result.status, headline, detail),
+        Finding("coverage", status, headline, detail),
         title,
         table={"part": names, **columns},
         figures=[chart],
         shown=[[parts.capitalize(), "Rows", "Held", "Allowing for chance"]]
-        + [
-            [names[i], f"{result.n[i]:,}", percent(coverage[i]), between(low[i], high[i])]
-            for i in top
-        ],
+        + [[names[i], f"{n[i]:,}", percent(coverage[i]), between(low[i], high[i])] for i in top],
         caption=f"{len(top)} of {len(names):,}, the most often missed first.",
         optional=True,
     )

@@ -1,7 +1,5 @@
 """Do a classifier's probabilities lead to cheaper decisions?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from uq_lib._inputs import Floats
@@ -13,39 +11,6 @@ from uq_lib.auditing.statistics.rows import MIN_ROWS, ClassRows
 from uq_lib.decisions import CostPrior, UniformPrior, utility_by_cost, utility_by_row
 
 CURVE_POINTS = 100
-
-
-@dataclass(frozen=True)
-class Utility:
-    """The mean cost of a row with the model and with the base rate, and the saving's margin."""
-
-    status: str
-    cost: float
-    base_cost: float
-    margin: float
-    curves: dict[str, Floats]
-    weight: Floats
-
-
-def check_utility(rows: ClassRows, prior: CostPrior | None, miscalibrated: bool) -> Utility | None:
-    """Compare the cost of acting on the forecasts with that of knowing only the base rate."""
-    if not rows.binary or rows.class_counts.min() < MIN_ROWS:
-        return None
-    prior, base_rate = prior or UniformPrior(0, 1), np.full(rows.n, rows.y.mean())
-    model, base = (utility_by_row(rows.y, p, prior) for p in (rows.p, base_rate))
-    gain, margin = mean_and_margin(model - base, rows.copies)
-    cost, base_cost = -float(model.mean()), -float(base.mean())
-    status = "note" if gain > margin else "unknown"
-    if gain < -margin and miscalibrated:
-        status = "problem" if cost > 1.01 * base_cost else "minor"
-    c = np.arange(CURVE_POINTS + 1) / CURVE_POINTS
-    curves = {
-        "c": c,
-        "model": -utility_by_cost(rows.y, rows.p, c),
-        "base_rate": -utility_by_cost(rows.y, base_rate, c),
-    }
-    weight = np.diff(prior.mass_below(np.append(c[:-1], np.inf)))
-    return Utility(status, cost, base_cost, margin, curves, weight)
 
 
 def cost_chart(c: Floats, model: Floats, base_rate: Floats, weight: Floats) -> LineChart:
@@ -62,21 +27,36 @@ def cost_chart(c: Floats, model: Floats, base_rate: Floats, weight: Floats) -> L
     )
 
 
-def word_utility(rows: ClassRows, result: Utility | None, has_prior: bool) -> Section | None:
+def check_utility(rows: ClassRows, prior: CostPrior | None, miscalibrated: bool) -> Section | None:
+    """Compare the cost of acting on the forecasts with that of knowing only the base rate."""
     title = "What are its decisions worth?"
-    if result is None:
+    if not rows.binary or rows.class_counts.min() < MIN_ROWS:
         headline = "There is too little here to price the model's decisions."
         detail = f"That takes {MIN_ROWS} rows of each class."
         if not rows.binary:
             headline = "Your costs were not used: the audit prices yes-or-no decisions only."
             detail = "Audit one class against the rest."
         finding = Finding("utility", "unknown", headline, detail)
-        return Section(finding, title, optional=True) if rows.binary or has_prior else None
+        return Section(finding, title, optional=True) if rows.binary or prior else None
 
-    cost, base_cost = result.cost, result.base_cost
+    costs, base_rate = prior or UniformPrior(0, 1), np.full(rows.n, rows.y.mean())
+    model, base = (utility_by_row(rows.y, p, costs) for p in (rows.p, base_rate))
+    gain, margin = mean_and_margin(model - base, rows.copies)
+    cost, base_cost = -float(model.mean()), -float(base.mean())
+    status = "note" if gain > margin else "unknown"
+    if gain < -margin and miscalibrated:
+        status = "problem" if cost > 1.01 * base_cost else "minor"
+    c = np.arange(CURVE_POINTS + 1) / CURVE_POINTS
+    curves = {
+        "c": c,
+        "model": -utility_by_cost(rows.y, rows.p, c),
+        "base_rate": -utility_by_cost(rows.y, base_rate, c),
+    }
+    weight = np.diff(costs.mass_below(np.append(c[:-1], np.inf)))
+
     change = f"{percent(abs(cost / base_cost - 1))} " if base_cost > 0 else ""
     comparison = f"costs {change}{'less' if cost < base_cost else 'more'}"
-    if result.status == "unknown":
+    if status == "unknown":
         comparison = "is not clearly cheaper"
     headline = f"Acting on the forecasts {comparison} than treating every case alike."
     detail = paragraphs(
@@ -84,18 +64,18 @@ def word_utility(rows: ClassRows, result: Utility | None, has_prior: bool) -> Se
         "costs c, and failing to act costs 1 − c. It then pays to act on forecasts above c. "
         + (
             "The values of c are weighted as you asked, which the figure shows in grey."
-            if has_prior
+            if prior
             else "No costs were given, so every c counts equally."
         ),
         f"The mean cost of a row is {number(cost)} with the model, and {number(base_cost)} with "
         f"only the overall rate of {percent(rows.y.mean())}. The saving is "
-        f"{plus_or_minus(base_cost - cost, result.margin)}.",
+        f"{plus_or_minus(base_cost - cost, margin)}.",
     )
     return Section(
-        Finding("utility", result.status, headline, detail),
+        Finding("utility", status, headline, detail),
         title,
         {"utility": -cost, "base_rate_utility": -base_cost},
-        table=result.curves,
-        figures=[cost_chart(**result.curves, weight=result.weight)],
+        table=curves,
+        figures=[cost_chart(**curves, weight=weight)],
         optional=True,
     )

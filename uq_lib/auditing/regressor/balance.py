@@ -1,7 +1,5 @@
 """Do a regressor's intervals miss as often above as below?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from uq_lib.auditing.findings import ALARMS, Finding, Section
@@ -12,17 +10,7 @@ from uq_lib.auditing.statistics.rows import IntervalRows
 LOPSIDED = 5  # the tolerance for the share of misses above, as a multiple of the usual one
 
 
-@dataclass(frozen=True)
-class Balance:
-    """One cell of the misses, whose event is that the outcome was above the interval."""
-
-    status: str
-    gaps: Gaps
-    above: int
-    below: int
-
-
-def check_balance(rows: IntervalRows) -> Balance:
+def check_balance(rows: IntervalRows) -> Section:
     """Test whether half of the misses are above. One-sided intervals make no such claim."""
     above, below = int(np.sum(rows.y > rows.upper)), int(np.sum(rows.y < rows.lower))
     # Outcomes that are exactly on an end may make up the side that is short.
@@ -31,11 +19,8 @@ def check_balance(rows: IntervalRows) -> Balance:
     sums = np.array([[up + down], [(up + down) / 2], [up]])
     gaps = Gaps.measure(sums, BUDGET["balance"], LOPSIDED * rows.tolerance, 0.5, rows.copies)
     status = str(gaps.status(gaps.bounded[0])) if rows.finite else "note"
-    return Balance("caution" if status in ALARMS else status, gaps, above, below)
+    status = "caution" if status in ALARMS else status
 
-
-def word_balance(rows: IntervalRows, result: Balance) -> Section:
-    status, above, below = result.status, result.above, result.below
     side, too = ("above", "low") if above > below else ("below", "high")
     opening = {
         "caution": f"Misses fall {side} the interval more often than chance explains",
@@ -52,7 +37,7 @@ def word_balance(rows: IntervalRows, result: Balance) -> Section:
         "intervals may still hold the outcome often enough, but one end is less safe than it looks."
     )
     alt = "The share of misses that are above the interval, minus one half, with its interval."
-    chart = result.gaps.chart(["Misses"], "Share above − 50%", alt)
+    chart = gaps.chart(["Misses"], "Share above − 50%", alt)
     return Section(
         Finding("balance", status, headline, detail),
         "Do they miss as often above as below?",

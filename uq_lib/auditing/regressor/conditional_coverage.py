@@ -1,54 +1,18 @@
 """Does coverage hold along the intervals' width, and along the size of the prediction?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from uq_lib._inputs import Floats
 from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, Finding, Section
 from uq_lib.auditing.page.words import amount, counted, paragraphs, percent
-from uq_lib.auditing.statistics.gaps import Gaps
+from uq_lib.auditing.statistics.gaps import BUDGET, Gaps
 from uq_lib.auditing.statistics.ranges import Ranges, equal_counts, extremes
 from uq_lib.auditing.statistics.rows import IntervalRows
 
 
-def rounded_widths(rows: IntervalRows) -> Floats:
-    """The widths to three digits, so that equal widths are not told apart by rounding errors."""
-    ordinary = (rows.width > 0) & np.isfinite(rows.width)
-    unit = 10 ** np.floor(np.log10(np.where(ordinary, rows.width, 1)) + 1e-4)
-    return np.round(rows.width / unit, 2) * unit
-
-
-@dataclass(frozen=True)
-class ConditionalCoverage:
-    """Coverage in ranges of some value. Family 0 is the quarters."""
-
-    status: str
-    ranges: Ranges
-
-
-def check_conditional_coverage(
-    rows: IntervalRows, values: Floats, budget: float
-) -> ConditionalCoverage | None:
-    """Test the quarters, the halves and the extremes of the values, unless all are the same."""
-    if values.min() == values.max():
-        return None
-    ranges = Ranges.measure(
-        rows,
-        values,
-        lambda x: [
-            (budget * 3 / 4, [equal_counts(x, 4), equal_counts(x, 2)]),
-            (budget / 4, extremes(x)),
-        ],
-    )
-    quarters = ranges.only(0).gaps
-    bounded = np.average(quarters.at_most - quarters.tolerance, weights=quarters.n) <= 0
-    return ConditionalCoverage(str(ranges.gaps.status(bool(bounded))), ranges)
-
-
-def _word_ranges(
+def _check_ranges(
     rows: IntervalRows,
-    result: ConditionalCoverage,
+    values: Floats,
     topic: str,
     title: str,
     noun: str,
@@ -56,9 +20,22 @@ def _word_ranges(
     advice: str,
     overall: Gaps | None,
 ) -> Section:
-    """``overall`` is the gap over all the rows, if that raised an alarm."""
-    status, quarters, evidence = result.status, result.ranges.only(0), ""
-    ranges = result.ranges.deciding()
+    """Test the quarters, the halves and the extremes of the values.
+
+    ``overall`` is the gap over all the rows, if that raised an alarm.
+    """
+    every = Ranges.measure(
+        rows,
+        values,
+        lambda x: [
+            (BUDGET[topic] * 3 / 4, [equal_counts(x, 4), equal_counts(x, 2)]),
+            (BUDGET[topic] / 4, extremes(x)),
+        ],
+    )
+    quarters, ranges, evidence = every.only(0), every.deciding(), ""
+    cells = quarters.gaps
+    bounded = np.average(cells.at_most - cells.tolerance, weights=cells.n) <= 0
+    status = str(every.gaps.status(bool(bounded)))
     gaps, names = ranges.gaps, ranges.names(amount)
     i = np.lexsort([gaps.gap, -gaps.severity])[0]  # of the most severe, the least covered
     if status in DETECTED:
@@ -76,12 +53,11 @@ def _word_ranges(
     # Intervals promise their coverage on average, so the size of the prediction is only a caution.
     if topic == "levels" and status in ALARMS:
         status = "caution"
-    cells = quarters.gaps
     alt = f"Coverage minus its target in the ranges of {noun}s that decided the verdict."
     return Section(
         Finding(topic, status, headline, paragraphs(evidence, why)),
         title,
-        table={"family": result.ranges.family, **result.ranges.columns()},
+        table={"family": every.family, **every.columns()},
         figures=[gaps.chart(names, rows.difference, alt)],
         shown=[[noun.capitalize(), "Rows", "Covered"]]
         + [
@@ -94,11 +70,9 @@ def _word_ranges(
     )
 
 
-def word_widths(
-    rows: IntervalRows, result: ConditionalCoverage | None, overall: Gaps | None
-) -> Section:
+def check_widths(rows: IntervalRows, overall: Gaps | None) -> Section:
     title = "Are narrow intervals as reliable as wide ones?"
-    if result is None:
+    if rows.rounded_width.min() == rows.rounded_width.max():
         headline = "Every interval has the same width, so none warns of a harder case."
         detail = "That is right if every case is equally hard to predict, and not otherwise."
         return Section(Finding("widths", "note", headline, detail), title, optional=True)
@@ -107,13 +81,11 @@ def word_widths(
         "Do not read the width as a measure of how hard a case is. Improve how the model "
         "estimates its uncertainty, or correct narrow and wide intervals separately."
     )
-    return _word_ranges(rows, result, "widths", title, "width", why, advice, overall)
+    return _check_ranges(rows, rows.rounded_width, "widths", title, "width", why, advice, overall)
 
 
-def word_levels(
-    rows: IntervalRows, result: ConditionalCoverage | None, overall: Gaps | None
-) -> Section | None:
-    if result is None:
+def check_levels(rows: IntervalRows, overall: Gaps | None) -> Section | None:
+    if not rows.finite or np.ptp(middles := rows.bounds.mean(axis=1)) == 0:
         return None
     why = (
         "The prediction here is the middle of the interval. Errors often grow with it, so "
@@ -121,4 +93,4 @@ def word_levels(
     )
     advice = "Let the width depend on the size of the prediction, as quantile regression does."
     title = "Do they hold for small and large predictions?"
-    return _word_ranges(rows, result, "levels", title, "prediction", why, advice, overall)
+    return _check_ranges(rows, middles, "levels", title, "prediction", why, advice, overall)

@@ -86,7 +86,7 @@ def check_correction(rows: IntervalRows) -> Corrected | None:
     return Corrected(correction, table, coverage_band(alpha, n_cal=rows.fit.stop, n_test=len(y)))
 
 
-def correction_remedy(rows: IntervalRows, result: Corrected | None) -> str:
+def remedy(rows: IntervalRows, result: Corrected | None) -> str:
     """The next step for intervals that are off over all rows."""
     claim = f"the intervals were meant to cover {rows.target}"
     if rows.normal:

@@ -1,14 +1,11 @@
 """Given a mean and a variance, do the outcomes follow the whole normal forecast?"""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from uq_lib._inputs import Floats
 from uq_lib.auditing.findings import ALARMS, DETECTED, SIZES, Finding, Section
 from uq_lib.auditing.page import Curve, LineChart
 from uq_lib.auditing.page.words import amount, paragraphs, percent
-from uq_lib.auditing.statistics.gaps import BUDGET, Gaps
+from uq_lib.auditing.statistics.gaps import BUDGET
 from uq_lib.auditing.statistics.rows import IntervalRows
 from uq_lib.regression import pit_values
 from uq_lib.scores import gaussian_crps, gaussian_nll
@@ -23,17 +20,8 @@ PARTS = {  # of a forecast, each from one quantile to another
 }
 
 
-@dataclass(frozen=True)
-class Distribution:
-    """A cell for each of ``PARTS``, and the share of the PIT values in each of 20 bins."""
-
-    status: str
-    gaps: Gaps
-    histogram: Floats
-    metrics: dict[str, float]
-
-
-def check_distribution(rows: IntervalRows) -> Distribution | None:
+def check_distribution(rows: IntervalRows, off_overall: bool) -> Section | None:
+    """Test the share of the outcomes in each of ``PARTS``."""
     if rows.normal is None:
         return None
     u = pit_values(rows.y, *rows.normal)
@@ -43,14 +31,9 @@ def check_distribution(rows: IntervalRows) -> Distribution | None:
         "crps": gaussian_crps(rows.y, *rows.normal),
         "nll": gaussian_nll(rows.y, *rows.normal),
     }
-    histogram = np.histogram(u, 20, (0, 1))[0] / rows.n
-    return Distribution(str(gaps.status(bool(gaps.bounded.all()))), gaps, histogram, metrics)
+    shares, edges = np.histogram(u, 20, (0, 1))[0] / rows.n, np.linspace(0, 1, 21)
+    status, names, i = str(gaps.status(bool(gaps.bounded.all()))), list(PARTS), gaps.deciding()
 
-
-def word_distribution(result: Distribution | None, off_overall: bool) -> Section | None:
-    if result is None:
-        return None
-    status, gaps, names, i = result.status, result.gaps, list(PARTS), result.gaps.deciding()
     headline = "The outcomes fall in each part of their forecasts about as often as they should."
     if status == "unknown":
         headline = "The forecasts' shape shows no fault, but the rows are too few to be sure."
@@ -64,13 +47,12 @@ def word_distribution(result: Distribution | None, off_overall: bool) -> Section
         "The histogram shows where each outcome fell within its own forecast (the probability "
         "integral transform, or PIT). It should be flat. A U shape means that the forecasts are "
         "too narrow, a hump that they are too wide, and a slope that they are biased.",
-        f"The continuous ranked probability score (CRPS) is {amount(result.metrics['crps'])}. It "
+        f"The continuous ranked probability score (CRPS) is {amount(metrics['crps'])}. It "
         "is an average error of the whole forecast, in the units of the outcome.",
     )
-    edges = np.linspace(0, 1, len(result.histogram) + 1)
     histogram = LineChart(
         [
-            Curve("Outcomes", edges, result.histogram, "bars"),
+            Curve("Outcomes", edges, shares, "bars"),
             Curve("Perfect", edges[[0, -1]], edges[[1, 1]], "dashed"),
         ],
         "Place in the forecast (PIT)",
@@ -82,7 +64,7 @@ def word_distribution(result: Distribution | None, off_overall: bool) -> Section
     return Section(
         Finding("distribution", status, headline, detail),
         "Does the whole forecast have the right shape?",
-        result.metrics,
+        metrics,
         table={"part": names, **gaps.columns()},
         figures=[gaps.chart(names, "Observed − expected", alt), histogram],
         advice="Do not read other probabilities off the bell curve. Audit each level of interval "

@@ -213,6 +213,10 @@ class IntervalRows(Rows):
         self.normal = normal and (normal[0][self.order], normal[1][self.order])
         self.lower, self.upper = self.bounds.T
         self.width, self.finite = self.upper - self.lower, bool(np.isfinite(bounds).all())
+        # To three digits, so that equal widths are not told apart by rounding errors.
+        ordinary = (self.width > 0) & np.isfinite(self.width)
+        unit = 10 ** np.floor(np.log10(np.where(ordinary, self.width, 1)) + 1e-4)
+        self.rounded_width = np.round(self.width / unit, 2) * unit
         self.on_end = (self.y == self.lower) | (self.y == self.upper)
         if self.on_end.any():
             self.terms.append(self.on_end.astype(int))
