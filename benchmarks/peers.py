@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from uq_lib._inputs import Bools, Floats, Ints
+from uq_lib.calibration.isotonic import isotonic_fit
 
 
 def calibration_curve(y: Ints, p: Floats, *, n_bins: int) -> Any:
@@ -79,7 +80,6 @@ def utility_cost_by_cost(y: Ints, p: Floats, costs: Floats) -> Floats:
 
 def venn_by_definition(s: Floats, y: Ints, new_scores: Floats) -> Floats:
     """Add each new row with each label, fit isotonic regression, and read it at that row."""
-    from uq_lib.calibration.isotonic import isotonic_fit
 
     def refit(score: float, label: int) -> float:
         corners, g = isotonic_fit(np.append(s, score), np.append(y, label), np.ones(len(s) + 1))

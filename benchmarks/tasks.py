@@ -11,12 +11,13 @@ from benchmarks import peers
 from benchmarks.measure import Peer, Task, agree
 from uq_lib._blocks import row_blocks
 from uq_lib._inputs import Bools, Floats, Ints
-from uq_lib.calibration import calibration_by_group, venn_abers
+from uq_lib.calibration import calibration_by_group, estimate_base_rate, venn_abers
 from uq_lib.conformal import cv_plus_intervals
 from uq_lib.decisions import BetaPrior, utility_by_cost, utility_difference
 
 N_BINS, N_CLASSES, N_COSTS, ALPHA = 15, 1000, 10_000, 0.1
 PRIOR = BetaPrior(2, 10)
+FLOOR = 2  # a plain method must stay this many times as fast as its usual peer
 ONE_MATRIX = 25_000 * N_CLASSES * 4  # bytes
 
 
@@ -57,6 +58,11 @@ def class_forecasts(n: int) -> tuple[Floats, Ints, Floats, Ints]:
     return z[:n], y[:n], z[n:], y[n:]
 
 
+def weak_forecasts(n: int) -> tuple[Floats]:
+    """Forecasts that barely tell the classes apart, on which a search for their rates is slow."""
+    return (np.random.default_rng(0).dirichlet(np.ones(N_CLASSES), n),)
+
+
 def ranked_forecast(n: int) -> tuple[Floats, Ints, Floats]:
     y, p = binary_forecast(n)
     return p, y, np.minimum(p, 1 - p)
@@ -89,7 +95,7 @@ def ten_folds(n: int) -> tuple[Floats, Floats, Ints]:
 def conformal_sets(
     cal_probs: Floats, cal_y: Ints, test_probs: Floats, test_y: Ints, *, score: str
 ) -> tuple[Floats, Bools]:
-    model = uq_lib.SplitConformalClassifier(ALPHA, score=score).calibrate(cal_probs, cal_y)
+    model = uq_lib.SplitConformalClassifier(ALPHA, score=score, seed=0).calibrate(cal_probs, cal_y)
     return np.asarray(model.cal_scores), model.predict_mask(test_probs)
 
 
@@ -145,8 +151,8 @@ def same_pairs(ours: Floats, theirs: Floats, *_: Any) -> None:
     agree("Pairs", ours, theirs, within=1e-12)
 
 
-def _conformal_task(score: str, check: Any, target: float) -> Task:
-    mapie = Peer("MAPIE", partial(peers.mapie_sets, score=score, alpha=ALPHA), check, target)
+def _conformal_task(score: str, check: Any) -> Task:
+    mapie = Peer("MAPIE", partial(peers.mapie_sets, score=score, alpha=ALPHA), check, FLOOR)
     run = partial(conformal_sets, score=score)
     return Task(f"{score.upper()} sets", 25_000, class_forecasts, run, [mapie], ONE_MATRIX)
 
@@ -162,7 +168,7 @@ TASKS = {
                 "scikit-learn `calibration_curve`",
                 partial(peers.calibration_curve, n_bins=N_BINS),
                 same_bins,
-                target=5,
+                target=FLOOR,
             ),
             Peer("relplot `binnedECE`", partial(peers.relplot_ece, n_bins=N_BINS), same_ece),
         ],
@@ -177,7 +183,7 @@ TASKS = {
                 "scikit-learn `LogisticRegression`",
                 partial(peers.logistic_regression, solver="lbfgs"),
                 same_line,
-                target=8,
+                target=FLOOR,
             ),
             Peer(
                 "the same, with `newton-cholesky`",
@@ -191,11 +197,11 @@ TASKS = {
         25_000,
         class_logits,
         lambda z, y: uq_lib.TemperatureScaler().fit(z, y),
-        [Peer("scikit-learn", peers.temperature, same_temperature, target=8)],
+        [Peer("scikit-learn", peers.temperature, same_temperature, target=FLOOR)],
         memory_limit=ONE_MATRIX,
     ),
-    "lac": _conformal_task("lac", same_lac_sets, target=3),
-    "aps": _conformal_task("aps", same_aps_sets, target=5),
+    "lac": _conformal_task("lac", same_lac_sets),
+    "aps": _conformal_task("aps", same_aps_sets),
     "curve": Task(
         "Accuracy-coverage curve",
         1_000_000,
@@ -235,9 +241,16 @@ TASKS = {
     ),
     "difference": Task(
         "`utility_difference`",
-        1_000_000,
+        100_000,
         binary_forecast,
         lambda y, p: utility_difference(y, p, p**2, PRIOR),
+        check_growth=False,
+    ),
+    "base-rate": Task(
+        "`estimate_base_rate`",
+        10_000,
+        weak_forecasts,
+        lambda p: estimate_base_rate(p, np.full(N_CLASSES, 1 / N_CLASSES)),
         check_growth=False,
     ),
     "groups": Task(

@@ -29,6 +29,16 @@
       The bound holds for any sequence at all, so it cannot say anything about a single day.
     It applies only if the drift is slow.:
       Fast drift costs width, but the bound needs only bounded scores.
+- after: Forecasting several steps ahead
+  ask:
+    The first threshold is 50, the step is $\gamma = 10$, $\alpha = 0.1$, and the delay is 2. The first
+    two scores are both 55. What is the threshold of step 4?
+  compute: 50 + 10 * np.sum((np.array([55, 55]) > 50) - 0.1)
+  right:
+    68: Both intervals were issued with the threshold 50, so both missed, and each miss adds 9.
+  wrong:
+    58: That judges the second score by the threshold 59, which no interval had yet used.
+    59: That is the threshold of step 3. By step 4 the second outcome is known too.
 - after: Where weights cannot help
   ask: Which change can reweighting the calibration rows repair?
   right:
