@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from scipy.special import softmax
 
 import uq_lib as uq
 from uq_lib import calibration, conformal, decisions
+from uq_lib.scores import log_loss
+from uq_lib.uncertainty import semantic_entropy
 
 RNG = np.random.default_rng(0)
 Z = RNG.normal(0, 3, (200, 2))
@@ -89,3 +92,35 @@ def test_rankings_in_two_series_are_matched_by_name():
     assert decisions.rank_alignment(metric, utility, higher_is_better=True) == pytest.approx((1, 1))
     with pytest.raises(ValueError, match="same models"):
         decisions.rank_alignment(metric, utility.rename({"c": "d"}), higher_is_better=True)
+
+
+@every_use
+def test_class_numbers_out_of_order_are_refused(use):
+    with pytest.raises(ValueError, match="same order"):
+        use(Y, lambda table: pd.DataFrame(table, columns=[1, 0]))
+
+
+def test_columns_in_another_order_than_were_fitted_are_refused():
+    p, z = (pd.DataFrame(table, columns=["p_a", "p_b"]) for table in (P, Z))
+    swapped = ["p_b", "p_a"]
+    for call in [
+        lambda: uq.SplitConformalClassifier().calibrate(p, Y).predict_sets(p[swapped]),
+        lambda: uq.AdaptiveConformalClassifier().calibrate(p, Y).predict_set(p[swapped].iloc[0]),
+        lambda: uq.PlattScaler().fit(z, Y).calibrate(z[swapped]),
+        lambda: calibration.GroupCalibrator().fit(z, Y, GROUPS).calibrate(z[swapped], GROUPS),
+        lambda: calibration.shift_base_rate(pd.DataFrame({1: [0.7], 0: [0.3]}), 0.7, 0.1),
+        lambda: log_loss(Y, pd.DataFrame(P, columns=[1, 0])),
+    ]:
+        with pytest.raises(ValueError, match="same order"):
+            call()
+
+
+def test_a_list_of_tensors_holds_their_values():
+    table = calibration.calibration_by_group(Y, P, list(torch.tensor(GROUPS)))
+    assert table.n.to_dict() == {0: 100, 1: 100}
+    assert semantic_entropy([list(torch.tensor([1, 1, 1]))]).tolist() == [0]
+
+
+def test_sets_of_both_classes_are_not_read_as_a_mask():
+    with pytest.raises(ValueError, match="predict_sets"):
+        conformal.PredictionSetEvaluator([[0, 1]] * 4, [0, 0, 0, 1])

@@ -341,4 +341,4 @@ def _rows_of_labels(meanings: object) -> Iterator[NDArray[Any]]:
             )
         if pd.isna(row).any():
             raise ValueError(f"Row {i} of meanings has a missing label. Give every sample one.")
-        yield row
+        yield check.from_tensor(list(row))

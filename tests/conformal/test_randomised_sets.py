@@ -1,6 +1,7 @@
 """APS and RAPS draw a new u for each row, which makes their coverage exact whatever the model."""
 
 import copy
+import os
 import pickle
 
 import numpy as np
@@ -60,6 +61,17 @@ def test_one_request_at_a_time_is_covered_exactly(seed, served_by):
         "a copy": lambda: copy.deepcopy(sets),
     }[served_by]
     assert_exact([label in load().predict_sets([ROW])[0] for label in y[5000:]], 0.2, 5000)
+
+
+def test_a_forked_process_does_not_replay_the_seed(monkeypatch):
+    def served_by(process):
+        sets = SplitConformalClassifier(0.2, score="aps", seed=0).calibrate([ROW] * 99, [1] * 99)
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "getpid", lambda: process)
+            return sets.predict_sets([ROW] * 300)
+
+    assert served_by(os.getpid()) == served_by(os.getpid())
+    assert served_by(-1) != served_by(-1)
 
 
 def test_a_seed_repeats_a_run_and_the_default_does_not():

@@ -281,10 +281,16 @@ def test_a_data_loader_gives_the_result_of_its_rows(shuffle):
 
 def test_a_data_loader_that_cannot_be_read_is_refused():
     rows = torch.tensor(X)
-    with pytest.raises(ValueError, match="shuffled"):
-        LaplaceRegressor(network(1)).fit(DataLoader(rows, 7, shuffle=True), Y)
-    with pytest.raises(ValueError, match="yields 3 things"):
-        LaplaceClassifier(network(3)).fit(DataLoader(TensorDataset(rows, rows, rows)))
+    fitted, backwards = LaplaceRegressor(network(1)).fit(X, Y), [range(29, -1, -1)]
+    for options in [{"shuffle": True}, {"drop_last": True}, {"batch_sampler": backwards}]:
+        with pytest.raises(ValueError, match="shuffled"):
+            LaplaceRegressor(network(1)).fit(DataLoader(rows, **options), Y)
+        with pytest.raises(ValueError, match="shuffled"):
+            fitted.decompose(DataLoader(rows, **options))
+    np.testing.assert_allclose(fitted.predict(DataLoader(rows, 7))[2], fitted.predict(X)[2])
+    for columns in [(rows, rows), (rows, rows[:, 0], rows[:, 0])]:
+        with pytest.raises(ValueError, match="several inputs in a dict"):
+            LaplaceClassifier(network(3)).fit(DataLoader(TensorDataset(*columns), 7))
     with pytest.raises(ValueError, match="pass each batch"):
         predict_logits(network(3), DataLoader(rows))
 

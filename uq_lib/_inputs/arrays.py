@@ -16,7 +16,9 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 
 def from_tensor(value: Any) -> Any:
-    """Unwrap a torch tensor, without importing torch. Anything else passes through."""
+    """Unwrap a torch tensor or a list of them, without importing torch. All else passes."""
+    if isinstance(value, list) and value and hasattr(value[0], "detach"):
+        return np.array([from_tensor(item) for item in value])
     if not hasattr(value, "detach") or not hasattr(value, "is_floating_point"):
         return value
     tensor = value.detach().cpu()

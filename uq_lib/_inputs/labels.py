@@ -32,8 +32,24 @@ def as_classes(classes: Any) -> Classes:
     return names
 
 
+def headers_of(forecasts: Any) -> Classes:
+    """The headers of a pandas table."""
+    return list(forecasts.columns) if hasattr(forecasts, "columns") else None
+
+
+def require_order(forecasts: Any, name: str, expected: Classes) -> None:
+    """Refuse a table whose headers are the expected ones in another order."""
+    headers = headers_of(forecasts)
+    if headers and expected and headers != expected and set(headers) == set(expected):
+        raise ValueError(
+            f"The columns of {name} are {headers}, where {expected} is expected. "
+            "Put them in the same order."
+        )
+
+
 def require_classes(forecasts: Any, name: str, classes: Classes) -> None:
     """Refuse forecasts that have other columns than ``classes``, or whose own headers disagree."""
+    require_order(forecasts, name, classes or [*range(len(headers_of(forecasts) or []))])
     if classes is None:
         return
     if len(classes) != (found := max(2, n_columns(forecasts))):
@@ -42,12 +58,7 @@ def require_classes(forecasts: Any, name: str, classes: Classes) -> None:
             f"{listing([*map(repr, classes)])}. A single column stands for (negative, positive). "
             f"Pass shape (n, {len(classes)}) even for a single row."
         )
-    headers = list(getattr(forecasts, "columns", [getattr(forecasts, "name", None)]))
-    if headers != classes and set(headers) == set(classes):
-        raise ValueError(
-            f"The columns of {name} are {headers}, but the classes are {classes}. "
-            "Put them in the same order."
-        )
+    headers = headers_of(forecasts) or [getattr(forecasts, "name", None)]
     if headers == classes[:1] and isinstance(headers[0], str):
         raise ValueError(
             f"{name} is headed {headers[0]!r}, but a single column must be about the second of "

@@ -32,6 +32,17 @@ class ChecksumScorer:
     """Receives 936051b's score, from a predictor that bb52deb opened and stored again."""
 
 
+class StoredThresholds(dict[float, Floats]):
+    """936051b did not keep the rows' groups and classes, so no other alpha can be worked out."""
+
+    def __contains__(self, alpha: object) -> bool:
+        if super().__contains__(alpha):
+            return True
+        raise RuntimeError(
+            "This was saved with the thresholds of one alpha only: call calibrate()."
+        )
+
+
 class ReleasedSets(SplitConformalClassifier):
     """APS or RAPS with u read from the row itself, since the stored thresholds suit no other.
 
@@ -96,15 +107,16 @@ def _upgrade(predictor: Any) -> None:
         _from_first_release(state)
     else:  # that SplitConformal
         state["_alpha"], state["_groups"] = state.pop("alpha"), state["_groups"] or []
-        state["_by_class"] = [*range(state.pop("_n_classes") or 0)]
-    if state["cal_scores"] is not None and not (state["_groups"] or state["_by_class"]):
+        state["_class_names"] = [*range(state.pop("_n_classes") or 0)]
+    if state["cal_scores"] is not None and not (state["_groups"] or state["_class_names"]):
         state["_cell"] = np.zeros(len(state["cal_scores"]), dtype=np.intp)
+    elif state["cal_scores"] is not None and state["_cell"] is None:
+        state["_tables"] = StoredThresholds(state["_tables"])
     if isinstance(predictor, SplitConformalClassifier):
         _upgrade_sets(predictor)
 
 
 def _from_first_release(state: dict[str, Any]) -> None:
-    """The rows' groups and classes were not kept, so with those alpha cannot be moved."""
     old, n_classes = state.pop("_fitted"), state.pop("_n_classes", None)
     for name in ("threshold", "thresholds", "correction", "corrections", "cal_residuals"):
         state.pop(name, None)
@@ -114,7 +126,7 @@ def _from_first_release(state: dict[str, Any]) -> None:
     state |= {"cal_scores": old.scores, "_groups": old.groups or []}
     if old.weights is None:
         by_class = [*range(n_classes)] if old.table.shape[1] > 1 else []
-        state |= {"_tables": {old.alpha: old.table}, "_by_class": by_class}
+        state |= {"_tables": {old.alpha: old.table}, "_class_names": by_class, "_alpha": old.alpha}
     else:
         state["_weighted"] = WeightedScores(old.scores, old.weights)
     if n_classes is not None:
@@ -140,4 +152,4 @@ def _upgrade_sets(sets: Any) -> None:
 @on_opening(Tracker)
 def _upgrade_online(tracker: Tracker) -> None:
     if "delay" not in vars(tracker):
-        vars(tracker).update(delay=1, _fixed=deque(), _issued=deque())
+        vars(tracker).update(delay=1, _queued=deque(), _issued=deque())

@@ -99,6 +99,7 @@ class GroupCalibrator:
     array([0.25, 0.75])
     """
 
+    _headers: check.Classes = None
     classes: check.Classes = None
 
     def __init__(
@@ -125,6 +126,7 @@ class GroupCalibrator:
                 for name, rows in members.items()
                 if np.bincount(y[rows], minlength=2).min() >= self.min_per_class
             }
+        self._headers = check.headers_of(logits)
         self._too_small = [name for name in members if name not in self.by_group]
         _warn_pooled(self._too_small, f"have under {self.min_per_class} rows of one class")
         return self
@@ -144,9 +146,10 @@ class GroupCalibrator:
         return own
 
     def calibrate(self, logits: ArrayLike, groups: ArrayLike) -> Floats:
-        """The probability of class 1, shape (n,)."""
+        """The probability of the second class, shape (n,)."""
         pooled, z = check.fitted(self.pooled), check.as_log_odds(logits, "logits", self.classes)
         members = rows_by_group(groups, logits=z)
+        check.require_order(logits, "logits", self._headers)
         maps = [*self.by_group.values(), *[pooled] * (len(self._too_small) + 1)]
         found = check.find_groups(list(members), [*self.by_group, *self._too_small])
         probs = np.empty_like(z)

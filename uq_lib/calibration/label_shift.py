@@ -58,7 +58,8 @@ def shift_base_rate(
         and where it is to be used. A new rate may be 0 or 1, but an old one may not.
         A Series, such as ``value_counts(normalize=True)`` gives, or a dict is read by its keys.
     classes : list, optional
-        The class of each column, if those keys are not the columns' numbers.
+        The class of each column, if those keys are not the columns' numbers. A single column or
+        rate is then that of the second name.
 
     Examples
     --------

@@ -34,7 +34,7 @@ def newton(line: Floats, z: Floats, y: Floats, w: Floats, max_iter: int) -> tupl
     for _ in range(max_iter):
         total = np.sum([derivatives(line, z[i], y[i], w[i]) for i in row_blocks(len(z), 2)], axis=0)
         gradient, hessian = total[0], total[1:]
-        units = np.sqrt(np.diag(hessian)) + 1e-150  # solve in units that balance a and b
+        units = np.sqrt(np.diag(hessian)) + 1e-150  # the step is H⁻¹ g, solved in balanced units
         step = np.linalg.lstsq(hessian / np.outer(units, units), gradient / units)[0] / units
         # A step that moves no s by more than 1 is sure to lower the loss. A longer one is tried.
         while np.abs(step).sum() > 1 and (
@@ -75,6 +75,7 @@ class PlattScaler:
     """
 
     _n_columns: int | None = None
+    _headers: check.Classes = None
     classes: check.Classes = None
 
     def __init__(self, *, classes: ArrayLike | None = None) -> None:
@@ -99,14 +100,15 @@ class PlattScaler:
         z = _finite(check.log_odds(given, "logits"), events)
         y = _targets(z, events, w)
         self.a, self.b = _best_line(z, y, w, check.as_count(max_iter, "max_iter"))
-        self._n_columns = check.n_columns(given)
+        self._n_columns, self._headers = check.n_columns(given), check.headers_of(logits)
         return self
 
     def calibrate(self, logits: ArrayLike) -> Floats:
-        """The probability of class 1, shape (n,)."""
+        """The probability of the second class, shape (n,)."""
         a, b = check.fitted(self.a), check.fitted(self.b)
         z = check.as_log_odds(logits, "logits", self.classes).clip(-HUGE, HUGE)
         check.require_columns(logits, "logits", self._n_columns)
+        check.require_order(logits, "logits", self._headers)
         return scipy.special.expit(a * z + b)
 
     def __repr__(self) -> str:
@@ -137,12 +139,8 @@ def _finite(z: Floats, y: Ints) -> Floats:
 
 def _targets(z: Floats, y: Ints, w: Floats) -> Floats:
     """The labels or, with a warning, Platt's softened ones if no finite line is best."""
-    # If the classes overlap in the first rows, there is no need to look at the rest.
-    if (
-        _classes_overlap(z[:SAMPLE], y[:SAMPLE])
-        or _classes_overlap(z, y)
-        or np.ptp(z) == 0 < np.ptp(y)
-    ):
+    overlap = _classes_overlap(z[:SAMPLE], y[:SAMPLE]) or _classes_overlap(z, y)
+    if overlap or (np.ptp(z) == 0 and np.ptp(y) > 0):  # equal logits are best fitted by the rate
         return y.astype(float)
     check.warn(
         "Platt scaling has no finite optimum: the labels are of one class, or the logits "

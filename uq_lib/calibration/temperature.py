@@ -14,10 +14,10 @@ SAMPLE = 2000  # rows whose best T starts the search on a larger table
 
 
 def derivatives(beta: float, z: Floats, y: Ints, w: Floats) -> Floats:
-    """The slope and curvature in β = 1 / T of the log loss, −Σ w ln softmax(β z)_y.
+    """β L′ and β² L″, for the log loss L(β) = −Σ w ln softmax(β z)_y, where β = 1 / T.
 
-    With s = β z and p = softmax(s), they are Σ w (E_p[s] − s_y) / β and Σ w Var_p[s] / β².
-    They are returned without the division, so that logits of any size do.
+    With s = β z and p = softmax(s), they are Σ w (E_p[s] − s_y) and Σ w Var_p[s]. The factors
+    of β free them from the size of the logits.
     """
     s = beta * (z - z.max(axis=1, keepdims=True))  # a shift leaves the softmax as it is
     s_y = s[np.arange(len(y)), y]
@@ -35,11 +35,13 @@ def newton(beta: float, z: Floats, y: Ints, w: Floats, max_iter: int) -> tuple[f
         blocks = [derivatives(beta, z[i], y[i], w[i]) for i in row_blocks(*z.shape)]
         slope, curvature = np.sum(blocks, axis=0).tolist()
         low, high = (beta, high) if slope < 0 else (low, beta)
+        # Newton's step is β − L′ / L″ = β (1 − β L′ / β² L″).
         proposed = beta * (1 - slope / curvature) if curvature > 0 else np.nan
         if abs(proposed / beta - 1) < 1e-4:
             return proposed, True  # the error that remains is about this step squared
         least, most = max(low, beta / 100), min(high, beta * 100)
-        beta = proposed if least < proposed < most else least**0.5 * most**0.5
+        middle = least**0.5 * most**0.5  # on a log scale, for when that step goes too far
+        beta = proposed if least < proposed < most else middle
     return beta, False
 
 

@@ -138,6 +138,8 @@ class PredictionIntervalEvaluator(_Evaluator):
 
 def _as_mask(value: ArrayLike) -> Bools:
     advice = "Pass the (n, K) booleans that predict_mask() returns."
+    if isinstance(value, list) and value and all(repr(row) == "[0, 1]" for row in value):
+        raise ValueError(f"mask could be the lists that predict_sets() returns. {advice}")
     if isinstance(value, np.ndarray) and value.dtype == bool and value.size:
         mask = value  # spare a large mask the trip through floats
     else:

@@ -79,6 +79,7 @@ class AdaptiveConformalClassifier(Tracker):
     """
 
     _n_columns: int | None = None
+    _headers: check.Classes = None
     classes: check.Classes = None
 
     def __init__(
@@ -99,7 +100,7 @@ class AdaptiveConformalClassifier(Tracker):
         """Start afresh from the split conformal threshold of held-out rows, oldest first."""
         y, p = check.as_class_forecast(cal_labels, cal_probs, self.classes, CAL)
         self._start_from(lac_score(p[np.arange(len(y)), y]))
-        self._n_columns = check.n_columns(cal_probs)
+        self._n_columns, self._headers = check.n_columns(cal_probs), check.headers_of(cal_probs)
         return self
 
     def predict_set(self, probs: ArrayLike) -> list[Hashable]:
@@ -128,6 +129,7 @@ class AdaptiveConformalClassifier(Tracker):
     def _rows(self, probs: ArrayLike) -> Floats:
         checked = check.as_class_probabilities(probs, "probs", self.classes)
         check.require_columns(probs, "probs", self._n_columns, probabilities=True)
+        check.require_order(probs, "probs", self._headers)
         return checked
 
     def _one_row(self, probs: Any) -> Floats:

@@ -1,5 +1,6 @@
 """Prediction sets for classifiers: C(x) = {y : s(x, y) ≤ q̂}, for three scores s."""
 
+import os
 from collections.abc import Hashable
 from typing import Any, Self
 
@@ -41,7 +42,10 @@ def raps_penalty(falling: Floats, penalty: float, free_classes: int) -> Floats:
 
 
 def _join_ties(falling: Floats, after: Floats, before: Floats | None = None) -> None:
-    """Make equal classes one: all get the last one's ``after``, and the first one's ``before``."""
+    """Treat classes of equal probability as one, by changing two running totals in place.
+
+    All of them get the last one's total ``after`` it, and the first one's total ``before`` it.
+    """
     tied = falling[:, 1:] == falling[:, :-1]
     if len(rows := np.flatnonzero(tied.any(axis=1))):
         after[:, :-1][tied] = np.inf
@@ -81,8 +85,8 @@ class SplitConformalClassifier(ConformalPredictor):
     free_classes : int
         How many of the likeliest classes RAPS does not charge for.
     seed : int, optional
-        Repeats a run: after :meth:`calibrate`, the same calls give the same sets. A pickled or
-        copied predictor draws new numbers, so a service may load it for each request.
+        Repeats a run: after :meth:`calibrate`, the same calls give the same sets. A pickled,
+        copied or forked predictor draws new numbers, so a service may load it for each request.
     classes : list, optional
         The class of each column, as in scikit-learn's ``model.classes_``. For one column it is
         (negative, positive). Labels are then these names, and so are the members of a set.
@@ -101,6 +105,8 @@ class SplitConformalClassifier(ConformalPredictor):
     >>> sets.predict_sets([[0.9, 0.05, 0.05], [0.5, 0.1, 0.4]])
     [[0], [0, 2]]
     """
+
+    _headers: check.Classes = None
 
     def __init__(
         self,
@@ -154,7 +160,8 @@ class SplitConformalClassifier(ConformalPredictor):
         by_class = (self.classes or [*range(p.shape[1])], y) if self.by_class else None
         self._calibrate(scores, groups, weights, by_class)
         self._settings, self._n_columns = settings, check.n_columns(cal_probs)
-        self._rng = None if self.seed is None else rng
+        self._headers = check.headers_of(cal_probs)
+        self._rng, self._process = None if self.seed is None else rng, os.getpid()
         return self
 
     def _scores(self, p: Floats, y: Ints, u: Floats) -> Floats:
@@ -180,7 +187,9 @@ class SplitConformalClassifier(ConformalPredictor):
         falling = np.sort(p)[:, ::-1]
         s = self._ranked_scores(falling, u)
         if self.by_class:
-            return np.take_along_axis(s, np.argsort(np.argsort(-p)), axis=1) <= q
+            place = np.argsort(np.argsort(-p))  # of each class, from the likeliest
+            return np.take_along_axis(s, place, axis=1) <= q
+        # Scores rise as probabilities fall, so the set ends at the least likely class with s ≤ q.
         return p >= np.min(falling, axis=1, where=s <= q, initial=np.inf, keepdims=True)
 
     def predict_mask(
@@ -201,8 +210,10 @@ class SplitConformalClassifier(ConformalPredictor):
             raise RuntimeError(f"{changed[0]} was changed after calibration. Calibrate again.")
         p = check.as_class_probabilities(test_probs, "test_probs", self.classes)
         check.require_columns(test_probs, "test_probs", self._n_columns, probabilities=True)
+        check.require_order(test_probs, "test_probs", self._headers)
         q_hat = self.threshold_for(len(p), groups=groups, weights=weights)
-        u = self._uniforms(p, uniforms, self._rng or np.random.default_rng())
+        seeded = self._rng and self._process == os.getpid()  # a forked process is a copy too
+        u = self._uniforms(p, uniforms, np.random.default_rng(self._rng if seeded else None))
         mask = np.empty(p.shape, dtype=bool)
         for i in row_blocks(*p.shape):
             mask[i] = self._sets(p[i], u[i], self._allowing_for_rounding(q_hat[i]))
@@ -261,7 +272,8 @@ class SplitConformalClassifier(ConformalPredictor):
     def _allowing_for_rounding(self, q: Floats) -> Floats:
         """Raise q so that a row tied with it stays in, even if it comes back as float32.
 
-        Without a penalty, scores crowd just below 1, and the allowance must shrink there.
+        Without a penalty, scores crowd just below 1, and the allowance must shrink there: to a
+        thousandth of the distance from 1, but never below the rounding of float64 sums.
         """
         if self.score == "raps" and self.penalty:
             return q + SINGLE

@@ -103,7 +103,7 @@ class ConformalPredictor:
         self.alpha = alpha
         self.cal_scores: Floats | None = None
         self._groups: list[Hashable] = []
-        self._by_class: list[Hashable] = []
+        self._class_names: list[Hashable] = []
         self._cell: Ints | None = None
         self._weighted: WeightedScores | None = None
         self._tables: dict[float, Floats] = {}  # the thresholds at each alpha so far
@@ -123,7 +123,7 @@ class ConformalPredictor:
         class_names, y = by_class or one_cell
         check.same_length(calibration=scores, groups=group)
         self._weighted = None if weights is None else WeightedScores(scores, weights)
-        self.cal_scores, self._groups, self._by_class = scores, group_names, class_names
+        self.cal_scores, self._groups, self._class_names = scores, group_names, class_names
         self._cell, self._tables = group * max(1, len(class_names)) + y, {}
         if weights is None:
             self._table()  # so that any warning comes now
@@ -135,15 +135,17 @@ class ConformalPredictor:
             s, names = check.fitted(self.cal_scores, "calibrate"), self._cell_names()
             cells = rows_by_code(check.fitted(self._cell, "calibrate"), len(names))
             q_hat = [threshold_of(s[rows], self.alpha) for rows in cells]
-            self._tables[self.alpha] = np.reshape(q_hat, (-1, max(1, len(self._by_class))))
-            kind = " and ".join(["group"] * bool(self._groups) + ["class"] * bool(self._by_class))
+            self._tables[self.alpha] = np.reshape(q_hat, (-1, max(1, len(self._class_names))))
+            kind = " and ".join(
+                ["group"] * bool(self._groups) + ["class"] * bool(self._class_names)
+            )
             _warn_if_too_few(self.alpha, [len(rows) for rows in cells], names, kind)
         return self._tables[self.alpha]
 
     def _cell_names(self) -> list[Hashable]:
-        if self._groups and self._by_class:
-            return [(group, k) for group in self._groups for k in self._by_class]
-        return self._groups or self._by_class
+        if self._groups and self._class_names:
+            return [(group, k) for group in self._groups for k in self._class_names]
+        return self._groups or self._class_names
 
     @property
     def alpha(self) -> float:
@@ -276,7 +278,7 @@ class SplitConformal(ConformalPredictor):
         The scores have shape (m,), or (m, K) with a column for each candidate outcome.
         """
         s = to_double(check.as_array(test_scores, "test_scores", allow_infinite=True))
-        n_classes = len(self._by_class)
+        n_classes = len(self._class_names)
         if s.ndim not in (1, 2) or (n_classes and s.shape[1:] != (n_classes,)):
             shape = f"(m, {n_classes})" if n_classes else "(m,) or (m, K)"
             raise ValueError(f"test_scores must have shape {shape}, but has shape {s.shape}.")

@@ -22,6 +22,8 @@ class Tracker:
     threshold: float
     level: float
     delay = check.SetOnce[int]()
+    _queued: deque[tuple[float, float]]  # for the delay − 1 steps before the two above apply
+    _issued: deque[Floats]  # the forecasts that await their outcomes
 
     def _step(self, score: float) -> float:
         """Learn from step t's score, for the sake of step t + delay. Returns step t's threshold."""
@@ -39,11 +41,11 @@ class Tracker:
         return q_t
 
     def _advance(self) -> tuple[float, float]:
-        """Close the oldest open step, and return the threshold and level that it was given."""
+        """Queue the latest threshold and level, and take out those of the oldest open step."""
         if self._issued:
             self._issued.popleft()
-        self._fixed.append((self.threshold, self.level))
-        return self._fixed.popleft()
+        self._queued.append((self.threshold, self.level))
+        return self._queued.popleft()
 
     def __init__(
         self,
@@ -78,9 +80,8 @@ class Tracker:
         self._recent = deque(scores[-self.window :] if self.window else scores)
         self._sorted = sorted(self._recent)
         self.threshold = self._threshold_at_level() if self.rule == "level" else threshold
-        # The thresholds and levels of the delay − 1 steps that come before these two apply.
-        self._fixed = deque([(self.threshold, self.level)] * (self.delay - 1))
-        self._issued: deque[Floats] = deque()  # the forecasts that await their outcomes
+        self._queued = deque([(self.threshold, self.level)] * (self.delay - 1))
+        self._issued = deque()
 
     def _start_from(self, scores: Floats) -> None:
         threshold = conformal_quantile(scores, self.alpha)
@@ -110,7 +111,7 @@ class Tracker:
                 "number as delay=. If an outcome will never come, call skip()."
             )
         self._issued.append(forecast.copy())
-        return self._fixed[waiting][0] if waiting < len(self._fixed) else self.threshold
+        return self._queued[waiting][0] if waiting < len(self._queued) else self.threshold
 
     def _update(self, forecast: Floats, score: float) -> None:
         oldest = self._issued[0] if self._issued else forecast

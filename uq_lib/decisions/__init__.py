@@ -61,3 +61,7 @@ def __getattr__(name: str) -> Any:
     if name == "ModelComparison":
         return import_module("uq_lib.auditing.comparison.models").ModelComparison
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

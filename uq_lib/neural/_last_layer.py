@@ -122,21 +122,29 @@ def weights_of(layer: nn.Linear) -> Floats:
     return np.column_stack([_copy(part) for part in (layer.weight, layer.bias) if part is not None])
 
 
-def _batches(x: Any, y: Any) -> Iterator[tuple[Any, Any]]:
+def require_rows_in_order(x: Any, advice: str) -> None:
+    """Refuse a ``DataLoader`` that may shuffle its rows, or leave some out."""
+    if isinstance(x, DataLoader) and not (
+        isinstance(x.sampler, SequentialSampler) and x.batch_size and not x.drop_last
+    ):
+        raise ValueError(
+            f"This DataLoader may give its rows shuffled, or not all of them. {advice}"
+        )
+
+
+def _batches(x: Any) -> Iterator[tuple[Any, Any]]:
     """Inputs, each with any outcomes that came with them. Anything but a loader is one batch."""
     if not isinstance(x, DataLoader):
         yield x, None
         return
-    if y is not None and not isinstance(x.sampler, SequentialSampler):
-        raise ValueError("y cannot be matched to a shuffled DataLoader. Have it yield (inputs, y).")
     for batch in x:
-        inputs, *outcomes = batch if isinstance(batch, list | tuple) else [batch]
-        if len(outcomes) > 1:
+        inputs, *rest = batch if isinstance(batch, list | tuple) else [batch]
+        if len(rest) > 1 or (rest and check.n_columns(rest[0]) > 1):
             raise ValueError(
-                f"A DataLoader must yield inputs or (inputs, y), but yields {len(batch)} things. "
+                "A DataLoader must yield inputs, or (inputs, y) with one outcome for each row. "
                 "Put several inputs in a dict."
             )
-        yield inputs, check.from_tensor(outcomes[0]) if outcomes else None
+        yield inputs, check.from_tensor(rest[0]) if rest else None
 
 
 def read_last_layer(
@@ -144,6 +152,8 @@ def read_last_layer(
 ) -> LastLayer:
     """Run the model in evaluation mode, and note what enters and leaves the layer."""
     features, results, outputs, outcomes = [], [], [], []
+    if y is not None:
+        require_rows_in_order(x, "Have it yield (inputs, y), and leave y out.")
 
     def note(_: nn.Module, args: tuple[Tensor, ...], kwargs: dict[str, Tensor], z: Tensor) -> None:
         (x,) = (*args, *kwargs.values())
@@ -151,7 +161,7 @@ def read_last_layer(
         results.append(_copy(z).reshape(-1, z.shape[-1]))
 
     with torch.random.fork_rng([]):  # a DataLoader draws from the global generator
-        for inputs, outcome in _batches(x, y):
+        for inputs, outcome in _batches(x):
             forward = Forward(model, inputs, name, batch_size, output, logits=False)
             with layer.register_forward_hook(note, with_kwargs=True):
                 outputs.append(forward.evaluate().reshape(forward.n_rows, -1))

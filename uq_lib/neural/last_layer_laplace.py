@@ -27,6 +27,7 @@ from uq_lib.neural._last_layer import (
     last_layer,
     probabilities,
     read_last_layer,
+    require_rows_in_order,
 )
 from uq_lib.neural._running import BATCH_SIZE, Output
 from uq_lib.scores import log_loss
@@ -124,11 +125,15 @@ class _Laplace(MemberPredictor):
             )
         return self._posterior
 
-    def _read_new(self, x: Any, name: str = "x", y: Any = None) -> LastLayer:
+    def _read_new(self, x: Any) -> LastLayer:
+        require_rows_in_order(x, "To predict, use one without shuffle, drop_last or a sampler.")
+        self._require_same_weights()
+        return self._read(x, "x")
+
+    def _require_same_weights(self) -> None:
         self._fitted()
         if checksum(self.model) != self._checksum:
             raise RuntimeError("The model's weights have changed since fit(). Call it again.")
-        return self._read(x, name, y)
 
     def _draws(self) -> Iterator[Floats]:
         M = check.as_count(self.n_samples, "n_samples")
@@ -199,7 +204,8 @@ class LaplaceClassifier(_Laplace):
 
         It tries 17 values from 0.01 to a million, and runs the network only once.
         """
-        last, classes = self._read_new(X, "X", y), check.as_classes(self.classes)
+        self._require_same_weights()
+        last, classes = self._read(X, "X", y), check.as_classes(self.classes)
         if last.y is None:
             raise ValueError("tune() needs the labels: pass y, or a DataLoader of (inputs, y).")
         check.require_classes(last.z, "the logits", classes)
