@@ -61,7 +61,7 @@ def test_every_public_name_has_an_entry_with_its_source_and_its_lesson(site):
                 entry = entries[f"{module.__name__}.{name}"]
                 assert entry.select(".viewcode-link") and entry.parent.select(".taught-in a"), name
     listed = {a.text for a in parsed(site / "_modules/index.html").select("article a")}
-    assert {"uq_lib._inputs", "uq_lib.scores"} <= listed
+    assert {"uq_lib._inputs.arrays", "uq_lib.scores"} <= listed
 
 
 def test_the_index_leads_to_the_passage_for_every_term(site):

@@ -161,7 +161,7 @@ class SplitConformalClassifier(ConformalPredictor):
         self._calibrate(scores, groups, weights, by_class)
         self._settings, self._n_columns = settings, check.n_columns(cal_probs)
         self._headers = check.headers_of(cal_probs)
-        self._rng, self._process = None if self.seed is None else rng, os.getpid()
+        self._rng, self._process = (None if self.seed is None else rng), os.getpid()
         return self
 
     def _scores(self, p: Floats, y: Ints, u: Floats) -> Floats:
@@ -291,7 +291,7 @@ class SplitConformalClassifier(ConformalPredictor):
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy gets no generator, or every copy would draw the same numbers."""
-        return vars(self) | {"_rng": None}
+        return vars(self) | {"_rng": None, "_process": None}
 
     def __repr__(self) -> str:
         return f"SplitConformalClassifier(alpha={self.alpha}, score={self.score!r})"
