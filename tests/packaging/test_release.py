@@ -78,6 +78,7 @@ def test_a_stored_object_opens_whole_and_can_be_stored_again(made, name):
         assert_holds(program.results(thing, made[name][1]), RESULTS[name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SECOND_STORED)
 def test_so_does_one_of_the_second_release(second_uses, name):
     opened = pickle.loads(SECOND_STORED[name])
