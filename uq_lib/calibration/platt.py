@@ -122,7 +122,7 @@ def _best_line(z: Floats, y: Floats, w: Floats, max_iter: int) -> tuple[float, f
     scale = float(max(z.max() - center, center - z.min())) or 1.0
     x = (z - center) / scale
     line = np.array([0.0, scipy.special.logit(np.average(y, weights=w))])
-    if _classes_overlap(z[some], y[some]):
+    if some.step > 1 and _classes_overlap(z[some], y[some]):
         line, _ = newton(line, x[some].copy(), y[some].copy(), w[some], max_iter)
     line, settled = newton(line, x, y, w, max_iter)
     if not settled:

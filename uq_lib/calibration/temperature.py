@@ -124,10 +124,12 @@ class TemperatureScaler:
 
 
 def _best_temperature(z: Floats, y: Ints, w: Floats, max_iter: int) -> float:
-    some = slice(None, None, max(1, len(z) // SAMPLE))
+    beta, some = 1.0, slice(None, None, max(1, len(z) // SAMPLE))
     with np.errstate(over="ignore"):  # a huge negative mask may become -inf
-        start, settled = newton(1.0, z[some], y[some], w[some], min(max_iter, 20))
-        beta, settled = newton(start if settled else 1.0, z, y, w, max_iter)
+        if some.step > 1:
+            start, settled = newton(beta, z[some], y[some], w[some], min(max_iter, 20))
+            beta = start if settled else beta  # the sample alone may have no optimum
+        beta, settled = newton(beta, z, y, w, max_iter)
     if not settled:
         check.warn(f"T had not settled at max_iter={max_iter}.")
     return 1 / beta

@@ -135,9 +135,9 @@ class _Laplace(MemberPredictor):
         if checksum(self.model) != self._checksum:
             raise RuntimeError("The model's weights have changed since fit(). Call it again.")
 
-    def _draws(self) -> Iterator[Floats]:
+    def _draws(self, posterior: Posterior) -> Iterator[Floats]:
         M = check.as_count(self.n_samples, "n_samples")
-        return self._fitted().draws(M, check.as_count(self.seed, "seed", minimum=0))
+        return posterior.draws(M, check.as_count(self.seed, "seed", minimum=0))
 
     @property
     def fitted_precision(self) -> float:
@@ -211,12 +211,11 @@ class LaplaceClassifier(_Laplace):
         check.require_classes(last.z, "the logits", classes)
         phi, posterior = last.phi, copy.copy(self._fitted())  # a copy of self may share it
         labels = check.as_labels(last.y, "y", max(2, len(posterior.W)), classes)
-        seed = check.as_count(self.seed, "seed", minimum=0)
         check.same_length(X=phi, y=labels)
 
         def loss(precision: float) -> float:
             posterior.precision = precision
-            total = sum(probabilities(phi @ W_m.T) for W_m in posterior.draws(self.n_samples, seed))
+            total = sum(probabilities(phi @ W_m.T) for W_m in self._draws(posterior))
             return log_loss(labels, total / self.n_samples)
 
         posterior.precision = min(PRECISIONS.tolist(), key=loss)
@@ -226,7 +225,7 @@ class LaplaceClassifier(_Laplace):
     def members(self, x: Any) -> Iterator[Floats]:
         """Yield each member's logits."""
         phi = self._read_new(x).phi
-        return (phi @ W_m.T for W_m in self._draws())
+        return (phi @ W_m.T for W_m in self._draws(self._fitted()))
 
 
 @dataclass(eq=False, repr=False)
@@ -277,7 +276,7 @@ class LaplaceRegressor(_Laplace):
         """Yield each member's mean, without noise, in shape (n,)."""
         last = self._read_new(x)
         phi, mean = self._scale * last.phi, last.outputs[:, 0]
-        return (mean + phi @ (W_m[0] - last.W[0]) for W_m in self._draws())
+        return (mean + phi @ (W_m[0] - last.W[0]) for W_m in self._draws(self._fitted()))
 
     def decompose(self, x: Any) -> UncertaintySplit:
         r"""The mean and its *variances*, as from :func:`~uq_lib.uncertainty.variance_split`.
